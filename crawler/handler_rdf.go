@@ -27,6 +27,8 @@ import (
 type RDFOptions struct {
 	// Markup chooses what to extract from HTML. Zero means all.
 	Markup rdf.Markup
+	// Microdata lists vocabularies that come before the built-in ones.
+	Microdata []rdf.MicrodataVocabulary
 	// AnyType reads every document, and believes its first bytes before its media type.
 	AnyType bool
 	// Lax leaves out the parts that can be left out by themselves, such as a bad line of N-Triples,
@@ -106,7 +108,8 @@ func (h *RDFHandler) Read(ctx context.Context, content Content, emit func(rdf.Qu
 		}
 	}
 	options := rdf.ReadOptions{
-		Base: content.URL, Charset: content.Charset, Markup: h.options.Markup, Alternate: content.Alternate, ContextCache: contexts,
+		Base: content.URL, Charset: content.Charset, Alternate: content.Alternate, ContextCache: contexts,
+		Markup: h.options.Markup, Microdata: h.options.Microdata,
 	}
 	if content.Client != nil {
 		options.Contexts = ContextLoader(ctx, content.Client)

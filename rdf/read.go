@@ -35,6 +35,18 @@ type ReadOptions struct {
 	Alternate func(target, mediaType string)
 	// Markup chooses what to extract from HTML. Zero means all.
 	Markup Markup
+	// Microdata lists vocabularies that come before the built-in ones. html.ReadRegistry reads
+	// them from the W3C's JSON form.
+	Microdata []MicrodataVocabulary
+}
+
+// MicrodataVocabulary is an entry in a registry of the W3C note Microdata to RDF.
+type MicrodataVocabulary struct {
+	// Prefix starts the types of its items, and the IRIs of their properties. A "#" follows it there,
+	// unless it ends in one or in "/".
+	Prefix string
+	// Implies maps the name of a property to the IRIs of others that are stated with it.
+	Implies map[string][]string
 }
 
 // ContextLoader returns the JSON text at a URL, and the URL that answered after any redirects.

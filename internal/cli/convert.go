@@ -24,6 +24,7 @@ type convertFlags struct {
 	from, base        string
 	lax, allowPrivate bool
 	output            outputFlags
+	microdata         microdataFlag
 }
 
 func convertCommand() *cobra.Command {
@@ -46,6 +47,7 @@ Input may be compressed with gzip, bzip2 or zstd. Without FILE, or with -, it re
 	cmd.Flags().BoolVar(&f.allowPrivate, "allow-private", false, "follow redirects and JSON-LD contexts to loopback, private and link-local addresses")
 	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(readableSyntaxes(), cobra.ShellCompDirectiveNoFileComp))
 	f.output.register(cmd, "nquads")
+	f.microdata.register(cmd)
 	return cmd
 }
 
@@ -70,6 +72,10 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	vocabularies, err := f.microdata.read()
+	if err != nil {
+		return err
+	}
 	name := "-"
 	if len(args) > 0 {
 		name = args[0]
@@ -89,6 +95,7 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 	if f.base != "" {
 		in.opts.Base = f.base
 	}
+	in.opts.Microdata = vocabularies
 	return f.convert(cmd, in, to)
 }
 

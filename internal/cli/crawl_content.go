@@ -14,6 +14,7 @@ type contentFlags struct {
 	skip         crawler.Skip
 	rdf          crawler.RDFOptions
 	markup       []string
+	microdata    microdataFlag
 	extractorURL string
 	extractor    *crawler.Extractor
 }
@@ -29,6 +30,7 @@ func (f *contentFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.rdf.AnyType, "any-type", false, "read documents by their first bytes, whatever their media type")
 	flags.BoolVar(&f.rdf.Lax, "lax", false, "keep a document without the parts that can be left out by themselves, such as a bad line of N-Triples")
 	flags.StringSliceVar(&f.markup, "markup", nil, "`KINDS` to read in HTML: rdfa, microdata, jsonld, microformats (default: all)")
+	f.microdata.register(cmd)
 	flags.StringVar(&f.extractorURL, "extractor", "", "post other documents to the Any23-style service at `URL`")
 }
 
@@ -43,6 +45,9 @@ func (f *contentFlags) apply(cmd *cobra.Command, o *crawler.Options, download bo
 			return usagef("--markup %q is not rdfa, microdata, jsonld or microformats", name)
 		}
 		f.rdf.Markup |= markup
+	}
+	if f.rdf.Microdata, err = f.microdata.read(); err != nil {
+		return err
 	}
 	o.FetchFilter, o.Handlers = f.skip, []crawler.ContentHandler{crawler.NewRDFHandler(f.rdf)}
 	if f.extractorURL != "" {

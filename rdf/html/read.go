@@ -45,7 +45,7 @@ func read(r io.Reader, xml bool, opts rdf.ReadOptions, emit func(rdf.Quad) error
 		rdfa.Extract(p)
 	}
 	if wanted(rdf.MarkupMicrodata) {
-		microdata.Extract(p)
+		microdata.Extract(p, opts.Microdata)
 	}
 	if wanted(rdf.MarkupMicroformats) {
 		microformats.Extract(p)

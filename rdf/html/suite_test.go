@@ -20,8 +20,17 @@ func TestRDFaSuiteXHTML1(t *testing.T) {
 	})
 }
 
+// The suite prescribes a registry of its own, with a made-up vocabulary that two cases rely on.
 func TestMicrodataSuite(t *testing.T) {
-	const reason = "needs the suite's own registry, with which package microdata passes it"
+	typing := []string{rdf.RDFType}
+	expansion := rdf.MicrodataVocabulary{
+		Prefix: "http://expansion/", Implies: map[string][]string{"subPropertyOf": typing, "equivalentProperty": typing},
+	}
+	rdftest.RunSuite(t, "microdata", html.Read, rdf.ReadOptions{Microdata: []rdf.MicrodataVocabulary{expansion}}, nil)
+}
+
+func TestMicrodataSuiteWithoutItsRegistry(t *testing.T) {
+	const reason = "needs the suite's registry"
 	rdftest.RunSuite(t, "microdata", html.Read, rdf.ReadOptions{}, map[string]string{
 		"microdata/0073.html": reason,
 		"microdata/0074.html": reason,

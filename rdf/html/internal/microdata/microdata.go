@@ -2,6 +2,7 @@
 package microdata
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -10,11 +11,9 @@ import (
 	"github.com/triplify/triplify/rdf/html/internal/page"
 )
 
-// Extract emits the statements of every item.
-func Extract(p *page.Page) { extract(p, defaultRegistry) }
-
-func extract(p *page.Page, known registry) {
-	x := extractor{page: p, registry: known, subjects: map[*html.Node]rdf.Term{}, queued: map[item]bool{}}
+// Extract emits the statements of every item. The caller's vocabularies come before the built-in ones.
+func Extract(p *page.Page, vocabularies []rdf.MicrodataVocabulary) {
+	x := extractor{page: p, registry: slices.Concat(vocabularies, builtIn), subjects: map[*html.Node]rdf.Term{}, queued: map[item]bool{}}
 	var properties []*html.Node
 	for n := range page.Elements(p.Root) {
 		switch {
@@ -156,8 +155,10 @@ func (d *description) state(names, reverseNames string, value rdf.Term) {
 	for name := range page.Tokens(names) {
 		predicate := d.predicate(name)
 		d.page.Emit(d.subject, predicate, value)
-		if value.Kind() != rdf.KindLiteral && d.registry.impliesType(predicate.Value()) {
-			d.page.Emit(d.subject, rdf.TrustedIRI(rdf.RDFType), value)
+		for _, implied := range d.registry.implied(predicate.Value()) {
+			if implied != rdf.RDFType || value.Kind() != rdf.KindLiteral { // text is no class
+				d.page.Emit(d.subject, rdf.IRI(implied), value)
+			}
 		}
 	}
 	if value.Kind() != rdf.KindLiteral {

@@ -1,31 +1,26 @@
 package microdata
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/triplify/triplify/rdf"
 )
 
-// registry lists the vocabularies that need more than the general rules.
-type registry []vocabulary
+// registry lists the vocabularies that need more than the general rules. The first that fits counts.
+type registry []rdf.MicrodataVocabulary
 
-type vocabulary struct {
-	prefix    string   // of its types
-	namespace string   // of its properties
-	typing    []string // the properties that imply rdf:type
-}
-
-// defaultRegistry is that of the note, with schema.org under https too.
-var defaultRegistry = registry{
-	{"http://schema.org/", "http://schema.org/", []string{"additionalType"}},
-	{"https://schema.org/", "https://schema.org/", []string{"additionalType"}},
-	{"http://microformats.org/profile/hcard", "http://microformats.org/profile/hcard#", nil},
+// builtIn is the registry of the note, with schema.org under https too.
+var builtIn = registry{
+	{Prefix: "http://schema.org/", Implies: map[string][]string{"additionalType": {rdf.RDFType}}},
+	{Prefix: "https://schema.org/", Implies: map[string][]string{"additionalType": {rdf.RDFType}}},
+	{Prefix: "http://microformats.org/profile/hcard"},
 }
 
 // namespace returns what goes before the property names of an item with this type.
 func (r registry) namespace(class string) string {
 	for _, v := range r {
-		if strings.HasPrefix(class, v.prefix) {
-			return v.namespace
+		if strings.HasPrefix(class, v.Prefix) {
+			return v.Prefix + separator(v.Prefix)
 		}
 	}
 	end := strings.IndexByte(class, '#')
@@ -38,9 +33,21 @@ func (r registry) namespace(class string) string {
 	return class[:end+1]
 }
 
-func (r registry) impliesType(predicate string) bool {
-	return slices.ContainsFunc(r, func(v vocabulary) bool {
-		name, ok := strings.CutPrefix(predicate, v.namespace)
-		return ok && slices.Contains(v.typing, name)
-	})
+func separator(prefix string) string {
+	if strings.HasSuffix(prefix, "/") || strings.HasSuffix(prefix, "#") {
+		return ""
+	}
+	return "#"
+}
+
+// implied returns the properties that are stated with a predicate.
+func (r registry) implied(predicate string) []string {
+	for _, v := range r {
+		if rest, ok := strings.CutPrefix(predicate, v.Prefix); ok {
+			if name, ok := strings.CutPrefix(rest, separator(v.Prefix)); ok && v.Implies[name] != nil {
+				return v.Implies[name]
+			}
+		}
+	}
+	return nil
 }
