@@ -1,4 +1,4 @@
-// Package blog makes the database that the benchmarks publish.
+// Package blog makes the database that the benchmarks publish, and times programs on it.
 package blog
 
 import (

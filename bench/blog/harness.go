@@ -14,11 +14,13 @@ import (
 type Harness struct{ cleanups []func() }
 
 // Close stops the servers and removes the files.
-func (h *Harness) Close() {
-	for _, cleanup := range slices.Backward(h.cleanups) {
+func (h *Harness) Close() { h.closeFrom(0) }
+
+func (h *Harness) closeFrom(first int) {
+	for _, cleanup := range slices.Backward(h.cleanups[first:]) {
 		cleanup()
 	}
-	h.cleanups = nil
+	h.cleanups = h.cleanups[:first]
 }
 
 // Helper does nothing.

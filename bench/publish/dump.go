@@ -1,72 +1,85 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
+	"context"
 	"fmt"
-	"net/url"
-	"os"
-	"os/exec"
-	"strings"
+	"io"
 	"time"
 
 	"github.com/triplify/triplify/bench/blog"
-	"github.com/triplify/triplify/internal/dbtest"
+	"github.com/triplify/triplify/bench/internal/figure"
+	"github.com/triplify/triplify/mapping"
+	"github.com/triplify/triplify/rdf"
+	"github.com/triplify/triplify/rdf/syntax"
+	"github.com/triplify/triplify/rdf/turtle"
 )
 
-// dump times N-Triples against the database's own client, which prints the same SELECTs.
-func (b *bench) dump() {
-	ours, theirs, peak := time.Hour, time.Hour, 0
-	for range b.rounds {
-		took, kilobytes := b.run(b.binary, "dump", "-c", b.config, "--database", b.db.URL)
-		ours, peak = min(ours, took), max(peak, kilobytes)
-		took, _ = b.run(b.client(blog.SelectPosts, blog.SelectTags, blog.SelectComments, blog.SelectUsers)...)
-		theirs = min(theirs, took)
-	}
-	fmt.Printf("%-8s dump    %.2fx the time of %s (%.2f s, %.2f s), %d MB\n",
-		b.db.Kind, ours.Seconds()/theirs.Seconds(), b.client()[0], ours.Seconds(), theirs.Seconds(), peak/1024)
+func client(b *blog.Bench) blog.Timer {
+	return b.Client(blog.SelectPosts, blog.SelectTags, blog.SelectComments, blog.SelectUsers)
 }
 
-// syntaxes times a dump in each syntax against one in N-Triples.
-func (b *bench) syntaxes() {
-	var floor time.Duration
-	fmt.Printf("%-8s syntaxes", b.db.Kind)
-	for _, format := range []string{"ntriples", "nquads", "turtle", "trig", "rdfxml", "jsonld", "rdfjson"} {
-		took, kilobytes := b.run(b.binary, "dump", "-c", b.config, "--database", b.db.URL, "--format", format)
-		floor = cmp.Or(floor, took)
-		fmt.Printf(" %s %.1fx, %d MB;", format, took.Seconds()/floor.Seconds(), kilobytes/1024)
-	}
-	fmt.Println()
-}
-
-// client returns the command with which the database's own client prints some SELECTs.
-func (b *bench) client(selects ...string) []string {
-	u, err := url.Parse(b.db.URL)
+func open(b *blog.Bench) *mapping.Mapping {
+	m, err := mapping.Parse("triplify.yaml", []byte(blog.Config), mapping.Options{Database: b.DB.URL})
 	b.Check(err)
-	switch b.db.Kind {
-	case dbtest.SQLite:
-		return []string{"sqlite3", "-readonly", u.Path, strings.Join(selects, ";")}
-	case dbtest.Postgres:
-		return []string{"psql", "-X", b.db.URL, "-c", "COPY (" + strings.Join(selects, ") TO STDOUT; COPY (") + ") TO STDOUT"}
-	}
-	password, _ := u.User.Password()
-	return []string{
-		"mariadb", "--no-defaults", "--quick", "--default-character-set=utf8mb4", "-h", u.Hostname(), "-P", u.Port(),
-		"-u", u.User.Username(), "-p" + password, u.Path[1:], "-e", strings.Join(selects, ";"),
-	}
+	b.Cleanup(m.Close)
+	return m
 }
 
-// run discards a program's output, and returns its wall time and, from GNU time, its peak memory.
-func (b *bench) run(args ...string) (took time.Duration, kilobytes int) {
-	var stderr bytes.Buffer
-	cmd := exec.Command("time", append([]string{"-f", "%M"}, args...)...)
-	cmd.Stderr = &stderr
-	start := time.Now()
-	err := cmd.Run()
-	took = time.Since(start)
-	if _, scanErr := fmt.Sscan(stderr.String(), &kilobytes); err != nil || scanErr != nil {
-		_, _ = stderr.WriteTo(os.Stderr)
-		b.Fatalf("%s failed", args[0])
+// dump times N-Triples through each interface.
+func dump(b *blog.Bench) {
+	var peak int64
+	m := open(b)
+	download := blog.Load{Address: b.Publish(blog.Config), Path: func() string { return "-/dump.nt" }}
+	best := b.Best(b.Command(&peak, b.Triplify("dump", blog.Config)...), client(b), b.Answers(download, time.Millisecond), func() time.Duration {
+		start, w := time.Now(), turtle.NewNTriplesWriter(io.Discard, rdf.WriteOptions{})
+		b.Check(m.Dump(context.Background(), w.Write))
+		b.Check(w.Close())
+		return time.Since(start)
+	})
+	b.Add(figure.Measure{What: "`dump` to N-Triples, 3.1M triples", Floor: blog.Clients, Goal: "≤ 1.1x on MariaDB"}, figure.Ratio(best[0], best[1]))
+	b.Add(figure.Measure{What: "Its peak memory", Goal: "< 100 MB"}, figure.MB(peak))
+	b.Add(figure.Measure{What: "The same dump over HTTP", Floor: "The command", Goal: "≤ 3x"}, figure.Ratio(best[2], best[0]))
+	b.Add(figure.Measure{What: "The same dump through the Go API", Floor: "The command", Goal: "≤ 3x"}, figure.Ratio(best[3], best[0]))
+}
+
+// syntaxes returns those that can be written, N-Triples first.
+func syntaxes() []syntax.Syntax {
+	all := make([]syntax.Syntax, 1)
+	for _, s := range syntax.All() {
+		if s.Name == "ntriples" {
+			all[0] = s
+		} else if s.NewWriter != nil {
+			all = append(all, s)
+		}
 	}
-	return took, kilobytes
+	return all
+}
+
+func dumpSyntaxes(b *blog.Bench) {
+	var peak int64
+	var timers []blog.Timer
+	for _, s := range syntaxes() {
+		timers = append(timers, b.Command(&peak, b.Triplify("dump", blog.Config, "--format", s.Name)...))
+	}
+	best := b.Best(timers...)
+	for i, s := range syntaxes()[1:] {
+		b.Add(figure.Measure{What: "`dump` to " + s.Title, Floor: "N-Triples", Goal: "≤ 3x"}, figure.Ratio(best[i+1], best[0]))
+	}
+	b.Add(figure.Measure{What: "The peak memory of any of these", Goal: "< 150 MB"}, figure.MB(peak))
+}
+
+// memory dumps a class of three queries, whose text keys come in no order and do not fit in memory.
+func memory(b *blog.Bench) {
+	const config = `queries:
+  thing:
+    - SELECT id, name, n, n + 1 AS m, n + 2 AS "maker->thing" FROM things
+    - SELECT id, name AS "dc:title@en", name AS "dc:subject", n AS size FROM things
+    - SELECT id, name AS note, n AS weight FROM things`
+	b.DB.Run(b, fmt.Sprintf("CREATE TABLE things AS SELECT CONCAT('thing-', %s * 48271 %% 2147483647, '-of-the-collection') AS id, "+
+		"CONCAT('The name of thing ', n) AS name, n FROM %s", b.DB.Pick("n", "n::bigint", "n"), b.DB.Numbers(3_000_000)))
+	for _, s := range syntaxes() {
+		var peak int64
+		b.Command(&peak, b.Triplify("dump", config, "--format", s.Name)...)()
+		b.Add(figure.Measure{What: "Peak memory of `dump` to " + s.Title + ": 30M triples, text keys, three queries", Goal: "< 150 MB"}, figure.MB(peak))
+	}
 }

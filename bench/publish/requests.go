@@ -1,56 +1,59 @@
 package main
 
 import (
-	"fmt"
+	"context"
 	"math/rand/v2"
-	"os"
-	"strconv"
+	"slices"
 	"time"
 
 	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/figure"
+	"github.com/triplify/triplify/rdf"
 	"github.com/triplify/triplify/updates"
 )
 
-const connections = 16
+const span = 150 * time.Millisecond
 
-func (b *bench) publisher() string {
-	return b.Serve(b.binary, "serve", "-c", b.config, "--database", b.db.URL, "--listen", "ADDR")
-}
-
-func (b *bench) randomPost() string { return "post/" + strconv.Itoa(1+rand.IntN(b.posts)) }
-
-// best returns the highest rate of each load, which take turns.
-func (b *bench) best(span time.Duration, loads ...blog.Load) []float64 {
-	rates := make([]float64, len(loads))
-	for range b.rounds {
-		for i, load := range loads {
-			rates[i] = max(rates[i], b.Rate(load, span))
-		}
-	}
-	return rates
-}
-
-// lookup compares random posts with the bare handler.
-func (b *bench) lookup() {
-	ours := blog.Load{Address: b.publisher(), Connections: connections, Path: b.randomPost}
+// lookup times random posts: under full load, in each syntax, and through the Go API.
+func lookup(b *blog.Bench) {
+	ours := blog.Load{Address: b.Publish(blog.Config), Connections: blog.Connections, Path: b.RandomPost}
 	bare := ours
-	bare.Address = b.Serve(os.Args[0], "-bare", "ADDR", b.db.URL)
-	rates := b.best(1500*time.Millisecond, ours, bare)
-	fmt.Printf("%-8s lookup  %.2fx the rate of a bare handler (%.0f/s, %.0f/s)\n", b.db.Kind, rates[0]/rates[1], rates[0], rates[1])
+	bare.Address = b.Bare(blog.SelectPosts+" WHERE id = ?", blog.SelectTags+" WHERE post = ?")
+	b.Compare(figure.Measure{What: "Look-up over HTTP, uncached, 16 connections", Floor: blog.BareHandler, Goal: "≤ 1.1x"},
+		b.Answers(ours, time.Second), b.Answers(bare, time.Second))
+
+	var timers []blog.Timer
+	for _, s := range syntaxes() {
+		ours.Accept = s.MediaTypes[0]
+		timers = append(timers, b.Answers(ours, span))
+	}
+	best := b.Best(timers...)
+	b.Add(figure.Measure{What: "Look-up in the slowest syntax", Floor: "N-Triples", Goal: "≤ 3x"}, figure.Ratio(slices.Max(best), best[0]))
+
+	m := open(b)
+	b.Compare(figure.Measure{What: "Look-up through the Go API", Floor: "Over HTTP, one connection", Goal: "≤ 3x"}, func() time.Duration {
+		const count = 1000
+		start := time.Now()
+		for range count {
+			b.Check(m.Lookup(context.Background(), b.RandomPost(), func(rdf.Quad) error { return nil }))
+		}
+		return time.Since(start) / count
+	}, b.Answers(blog.Load{Address: ours.Address, Path: b.RandomPost}, span))
 }
 
-// tree compares each level of the update tree, at the times of random posts, with a look-up.
-func (b *bench) tree() {
-	loads := []blog.Load{{Address: b.publisher(), Connections: 1, Path: b.randomPost}}
+// levels times each level of the update tree, at the times of random posts.
+func levels(b *blog.Bench, address string) (timers []blog.Timer) {
 	for level := updates.Root; level <= updates.Second; level++ {
-		load := loads[0]
-		load.Path = func() string { return updates.At(level, blog.Modified(1+rand.IntN(b.posts))).Path() }
-		loads = append(loads, load)
+		timers = append(timers, b.Answers(blog.Load{Address: address, Path: func() string {
+			return updates.At(level, blog.Modified(1+rand.IntN(b.Posts))).Path()
+		}}, span))
 	}
-	rates := b.best(200*time.Millisecond, loads...)
-	fmt.Printf("%-8s tree    times a look-up (%.0f µs):", b.db.Kind, 1e6/rates[0])
-	for i, name := range []string{"root", "year", "month", "day", "hour", "minute", "second"} {
-		fmt.Printf(" %s %.1f", name, rates[0]/rates[i+1])
-	}
-	fmt.Println()
+	return timers
+}
+
+func tree(b *blog.Bench) {
+	address := b.Publish(blog.Config)
+	best := b.Best(append(levels(b, address), b.Answers(blog.Load{Address: address, Path: b.RandomPost}, span))...)
+	last := len(best) - 1
+	b.Add(figure.Measure{What: "The slowest level of the update tree", Floor: "A look-up", Goal: "≤ 8x"}, figure.Ratio(slices.Max(best[:last]), best[last]))
 }

@@ -1,20 +1,30 @@
-package main
+package blog
 
 import (
 	"database/sql"
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"strconv"
 	"strings"
 
-	"github.com/triplify/triplify/bench/blog"
 	"github.com/triplify/triplify/internal/dbtest"
 )
 
-// serveBare is the floor for look-ups: it runs the prepared statements of a post, and prints the
-// cells as they come.
-func serveBare(address, databaseURL string) error {
+// Connections is how many clients a full load has, and the size of the bare handler's pool.
+const Connections = 16
+
+// BareHandler names the floor that [Bench.Bare] is.
+const BareHandler = "A bare `net/http` handler that runs the same prepared statements"
+
+// Bare starts the floor for look-ups, and returns its address. For the path CLASS/ID it runs some
+// prepared statements, each with the id for its "?", and prints the cells as they come.
+func (b *Bench) Bare(queries ...string) string {
+	return b.Serve(append([]string{os.Args[0], "-bare", "ADDR", b.DB.URL}, queries...)...)
+}
+
+func serveBare(address, databaseURL string, queries []string) error {
 	u, err := url.Parse(databaseURL)
 	if err != nil {
 		return err
@@ -24,18 +34,22 @@ func serveBare(address, databaseURL string) error {
 	if err != nil {
 		return err
 	}
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
+	db.SetMaxOpenConns(Connections)
+	db.SetMaxIdleConns(Connections)
 	var statements []*sql.Stmt
-	for _, query := range []string{blog.SelectPosts + " WHERE id = ", blog.SelectTags + " WHERE post = "} {
-		statement, err := db.Prepare(query + kind.Pick("?", "$1", "?"))
+	for _, query := range queries {
+		statement, err := db.Prepare(strings.Replace(query, "?", kind.Pick("?", "$1", "?"), 1))
 		if err != nil {
 			return err
 		}
 		statements = append(statements, statement)
 	}
 	return http.ListenAndServe(address, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		id, _ := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/post/"))
+		_, text, _ := strings.Cut(r.URL.Path[1:], "/")
+		var id any = text
+		if n, err := strconv.Atoi(text); err == nil {
+			id = n
+		}
 		for _, statement := range statements {
 			if err := printRows(w, statement, id); err != nil {
 				panic(err)
@@ -44,7 +58,7 @@ func serveBare(address, databaseURL string) error {
 	}))
 }
 
-func printRows(w http.ResponseWriter, statement *sql.Stmt, id int) error {
+func printRows(w http.ResponseWriter, statement *sql.Stmt, id any) error {
 	rows, err := statement.Query(id)
 	if err != nil {
 		return err
