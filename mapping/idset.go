@@ -2,20 +2,20 @@ package mapping
 
 import "hash/maphash"
 
-// idSetEntries is the size of an idSet: about 35 MB, for 900,000 ids or 57 million dense integers.
-const idSetEntries = 900_000
+// idSetEntries is the size of an idSet: about 18 MB, for 800,000 ids or 51 million dense integers.
+const idSetEntries = 800_000
 
 // idSet holds ids in bounded memory: integers as bits, and any other as a 128-bit hash with a
 // random seed, which no two ids will share.
 type idSet struct {
 	limit  int
 	words  map[uint64]uint64 // 64 integers each
-	hashes map[[2]uint64]struct{}
+	hashes map[uint64]uint64 // the second half by the first, which takes less room than a set of both
 	seeds  [2]maphash.Seed
 }
 
 func newIDSet(limit int) *idSet {
-	return &idSet{limit, map[uint64]uint64{}, map[[2]uint64]struct{}{}, [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}
+	return &idSet{limit, map[uint64]uint64{}, map[uint64]uint64{}, [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}
 }
 
 // add reports whether there was room for id.
@@ -25,9 +25,13 @@ func (s *idSet) add(id string) bool {
 	}
 	if n, ok := plainNumber(id); ok {
 		s.words[n/64] |= 1 << (n % 64)
-	} else {
-		s.hashes[s.hash(id)] = struct{}{}
+		return true
 	}
+	first, second := s.hash(id)
+	if held := s.hashes[first]; held != 0 {
+		return held == second
+	}
+	s.hashes[first] = second
 	return true
 }
 
@@ -35,12 +39,13 @@ func (s *idSet) has(id string) bool {
 	if n, ok := plainNumber(id); ok {
 		return s.words[n/64]&(1<<(n%64)) != 0
 	}
-	_, ok := s.hashes[s.hash(id)]
-	return ok
+	first, second := s.hash(id)
+	return s.hashes[first] == second
 }
 
-func (s *idSet) hash(id string) [2]uint64 {
-	return [2]uint64{maphash.String(s.seeds[0], id), maphash.String(s.seeds[1], id)}
+// hash never gives 0 for the second half.
+func (s *idSet) hash(id string) (first, second uint64) {
+	return maphash.String(s.seeds[0], id), maphash.String(s.seeds[1], id) | 1
 }
 
 // plainNumber reads digits without a leading zero, so that different text gives different numbers.

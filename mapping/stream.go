@@ -45,7 +45,7 @@ func (r *renderer) streamClass(ctx context.Context, c *class, where []database.C
 }
 
 // spillBudget is the memory for rows that wait to learn whether their id exists.
-const spillBudget = 16 << 20
+const spillBudget = 8 << 20
 
 // stream emits the rows of the first query, and the rows of the others that have one of its ids.
 //

@@ -3,17 +3,19 @@ package spill
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
-	"slices"
 )
 
-var errClosed = errors.New("the sorter is closed")
+var (
+	errClosed   = errors.New("the sorter is closed")
+	errTooLarge = errors.New("a value of 4 GB or more cannot be sorted")
+)
 
 // Sorter collects pairs and returns them in key order. What exceeds its budget goes, in sorted
 // runs, to one file in the temporary folder. After a failure every call but Close fails.
@@ -28,11 +30,6 @@ type Sorter struct {
 	err      error
 }
 
-// pair holds offsets into Sorter.data.
-type pair struct{ key, value, end int }
-
-const pairSize = 24
-
 // New returns a Sorter that holds about budget bytes in memory, and takes them only as needed.
 func New(budget int) *Sorter { return &Sorter{budget: budget} }
 
@@ -44,6 +41,9 @@ func (s *Sorter) Add(key, value []byte) error {
 			s.err = fmt.Errorf("sorting in a temporary file (set TMPDIR to move it): %w", err)
 		}
 	}
+	if uint64(len(s.data)+size) > math.MaxUint32 {
+		s.err = errTooLarge
+	}
 	if s.err != nil {
 		return s.err
 	}
@@ -53,7 +53,7 @@ func (s *Sorter) Add(key, value []byte) error {
 		s.data = append(make([]byte, 0, max(start+size, min(2*start+1024, s.budget))), s.data...)
 	}
 	s.data = append(append(s.data, key...), value...)
-	s.pairs = append(s.pairs, pair{start, start + len(key), len(s.data)})
+	s.pairs = append(s.pairs, pair{key: uint32(start), value: uint32(start + len(key)), end: uint32(len(s.data))})
 	return nil
 }
 
@@ -74,6 +74,17 @@ func (s *Sorter) Each(visit func(key, value []byte) error) error {
 	return s.merge(visit)
 }
 
+// Reset empties the Sorter, and keeps its memory for the next pairs.
+func (s *Sorter) Reset() error {
+	if s.err != nil {
+		return s.err
+	}
+	empty := Sorter{budget: s.budget, data: s.data[:0], pairs: s.pairs[:0]}
+	err := s.Close()
+	*s = empty
+	return err
+}
+
 // Close frees the memory and removes the file. It may be called again.
 func (s *Sorter) Close() error {
 	file, unlinked := s.file, s.unlinked
@@ -90,12 +101,7 @@ func (s *Sorter) Close() error {
 
 func (s *Sorter) eachInMemory(visit func(key, value []byte) error) error {
 	data := s.data
-	slices.SortFunc(s.pairs, func(a, b pair) int {
-		if order := bytes.Compare(data[a.key:a.value], data[b.key:b.value]); order != 0 {
-			return order
-		}
-		return (a.key + a.end) - (b.key + b.end) // the order of adding, even for an empty pair
-	})
+	sortPairs(data, s.pairs, 0)
 	for _, p := range s.pairs {
 		if err := visit(data[p.key:p.value:p.value], data[p.value:p.end:p.end]); err != nil {
 			return err

@@ -15,7 +15,9 @@ func TestEachIsAStableSortWhateverTheBudget(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pairs := [][2]string{{"", "first"}, {"", ""}, {"", "last"}, {"big", strings.Repeat("x", 100_000)}}
 	for i := range 3000 {
-		pairs = append(pairs, [2]string{strconv.Itoa(random.IntN(200)), strconv.Itoa(i)})
+		start := []string{"", "http://example.com/", strings.Repeat("long", 130)}[i%7%3]
+		end := strings.Repeat("\x00", random.IntN(2)*random.IntN(10))
+		pairs = append(pairs, [2]string{start + strconv.Itoa(random.IntN(20)) + end, strconv.Itoa(i)})
 	}
 	want := slices.Clone(pairs)
 	slices.SortStableFunc(want, func(a, b [2]string) int { return strings.Compare(a[0], b[0]) })
@@ -44,9 +46,9 @@ func TestEachIsAStableSortWhateverTheBudget(t *testing.T) {
 		if err := s.Each(func(_, _ []byte) error { return stop }); !errors.Is(err, stop) {
 			t.Errorf("budget %d: got %v from a visit that fails", budget, err)
 		}
-		err = errors.Join(s.Close(), s.Close())
+		err = errors.Join(s.Reset(), s.Each(func(_, _ []byte) error { return stop }), s.Close(), s.Close())
 		if left, _ := os.ReadDir(dir); err != nil || len(left) > 0 {
-			t.Errorf("budget %d: Close gave %v and left %v", budget, err, left)
+			t.Errorf("budget %d: Reset and Close gave %v and left %v", budget, err, left)
 		}
 	}
 }
