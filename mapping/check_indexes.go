@@ -9,15 +9,20 @@ import (
 	"github.com/triplify/triplify/internal/database"
 )
 
-// checkLookup finds out whether an index serves the query for one id, such as the given one.
-func (c *checker) checkLookup(ctx context.Context, q *query, id string) error {
+// checkLookup finds out whether an index serves the query for one id, such as the given one, and,
+// if listings go by the query, the order of its ids.
+func (c *checker) checkLookup(ctx context.Context, q *query, id string, listed bool) error {
 	b := c.plan.of(q)
-	const harm = "each look-up reads a whole table"
+	harm := "each look-up reads a whole table"
 	origins := c.db.Origins(c.schema, b.Query, b.key)
 	if c.adviseColumnIndexes(q, origins, harm) {
 		return nil
 	}
 	scans, err := c.db.Scans(ctx, b.Query, b.key, cmp.Or(id, "1"))
+	if whole := b.Undivided(); whole != nil && listed && !scans && err == nil {
+		harm = "each page of the listing reads a whole table"
+		scans, err = c.db.Scans(ctx, whole, b.key, cmp.Or(id, "1"))
+	}
 	switch {
 	case errors.Is(err, ErrUnavailable) || ctx.Err() != nil:
 		return err

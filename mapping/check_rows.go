@@ -52,7 +52,7 @@ func (c *checker) checkClass(ctx context.Context, class *class) {
 				return err
 			}
 			rows.reportPrivate()
-			return c.checkLookup(ctx, q, first)
+			return c.checkLookup(ctx, q, first, q == class.own[0] && c.settings.Depth < DepthResources)
 		})
 	}
 	if ids != nil {

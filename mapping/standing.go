@@ -135,7 +135,7 @@ func (r *renderer) namers(ctx context.Context, standings []*standing) (map[strin
 					namers[stem] = append(namers[stem], c)
 					continue
 				}
-				probe := r.selectIDs(c, startingWith(stem, database.Like(0, database.EscapeLike(stem)+"%")))
+				probe := r.selectIDs(c, startingWith(stem, database.StartsWith(0, stem)))
 				probe.Limit = 1
 				questions, selects = append(questions, question{stem, c}), append(selects, probe)
 			}
@@ -167,7 +167,7 @@ func (r *renderer) withFragments(ctx context.Context, ids map[*class][]string) (
 			ranges := make([]database.Condition, len(chunk))
 			for i, id := range chunk {
 				wanted[Key{c.name, id}] = true
-				ranges[i] = startingWith(id, database.Any(database.Is(0, id), database.Like(0, database.EscapeLike(id)+"#%")))
+				ranges[i] = startingWith(id, database.Any(database.Is(0, id), database.StartsWith(0, id+"#")))
 			}
 			selects, classes = append(selects, r.selectIDs(c, database.Any(ranges...))), append(classes, c)
 		}

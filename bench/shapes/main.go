@@ -42,9 +42,11 @@ func main() {
 		blog.Part{Name: "uuid", Measure: func(b *blog.Bench) {
 			shape{title: "UUID keys", columns: b.DB.Pick(uuid, uuid+"::uuid", uuid) + " AS id, title, content", id: "00000000-0000-4000-8000-1%011d"}.measure(b)
 		}},
-		part("composite", shape{title: "composite ids", columns: "'blog' AS site, id AS n, title, content", index: "site, n", id: "blog/%d",
-			selects: []string{"SELECT CONCAT(site, '/', n) AS id, title, content FROM shape"},
-			bare:    "SELECT CONCAT(site, '/', n), title, content FROM shape WHERE site = 'blog' AND n = ?"}),
+		blog.Part{Name: "composite", Measure: func(b *blog.Bench) {
+			query := "SELECT " + b.DB.Pick("site || '/' || n", "site || '/' || n", "CONCAT(site, '/', n)") + " AS id, title, content FROM shape"
+			shape{title: "composite ids", columns: "CAST('blog' AS CHAR(4)) AS site, id AS n, title, content", index: "site, n", id: "blog/%d",
+				selects: []string{query}, bare: query + " WHERE site = 'blog' AND n = ?"}.measure(b)
+		}},
 		part("wide", shape{title: "100 columns", rows: 10_000, columns: "id, " + strings.Join(wide, ", ")}),
 		blog.Part{Name: "large", Measure: func(b *blog.Bench) {
 			const repeated = "repeat(content, 3500)"

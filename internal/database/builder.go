@@ -94,7 +94,11 @@ func (b *builder) from(s *Select) {
 		}
 		b.write(") AS (")
 	}
-	b.source(q.source, s.Params)
+	if q.withParts != nil && len(s.Where) > 0 {
+		b.source(q.withParts, nil)
+	} else {
+		b.source(q.source, s.Params)
+	}
 	if q.numbered {
 		b.write(") SELECT * FROM triplify_rows")
 	}
@@ -128,6 +132,14 @@ func (b *builder) conditions(q *Query, operator string, conditions []Condition) 
 		condition(b, q)
 		b.write(")")
 	}
+}
+
+// forms returns each value that a column may hold when its text is one of texts.
+func (b *builder) forms(c *Column, texts []string) (forms []Value) {
+	for _, text := range texts {
+		forms = append(forms, b.dialect.forms(c, text)...)
+	}
+	return forms
 }
 
 // oneOf tests a column against values. The list is padded to a power of two with its last value,

@@ -110,8 +110,11 @@ func (mySQL) refine(ctx context.Context, r *Reader, q *Query) error {
 	}
 	q.viaVariables = derived && strings.Contains(rows[0][0].Text, "MariaDB")
 	for i, c := range texts {
-		c.viaVariable = q.viaVariables
-		c.charset, c.collation = rows[0][1+2*i].Text, rows[0][2+2*i].Text
+		// A parameter takes the column's collation, but a variable keeps its own.
+		c.collation = rows[0][2+2*i].Text
+		if charset := rows[0][1+2*i].Text; charset != "binary" && (charset != "utf8mb4" || q.viaVariables) {
+			c.convertTo = charset
+		}
 	}
 	return nil
 }
@@ -130,8 +133,8 @@ func (mySQL) operand(c *Column, v Value) (string, Value) {
 		return "?", Value{Double, strconv.FormatFloat(f, 'g', -1, 64)}
 	case c.Kind == DateTime:
 		return "?", Value{Text, strings.TrimSuffix(v.Text, utcOffset)}
-	case c.charset != "" && (c.charset != "utf8mb4" || c.viaVariable) && c.charset != "binary":
-		return "CONVERT(CAST(? AS CHAR CHARACTER SET utf8mb4) USING " + c.charset + ") COLLATE " + c.collation, v
+	case c.convertTo != "":
+		return "CONVERT(CAST(? AS CHAR CHARACTER SET utf8mb4) USING " + c.convertTo + ") COLLATE " + c.collation, v
 	}
 	return "?", v
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/go-sql-driver/mysql"
+
+	"github.com/triplify/triplify/internal/lazyregexp"
 )
 
 // mySQLConn speaks the binary protocol through the driver, without database/sql in between.
@@ -104,7 +106,24 @@ func (c *mySQLConn) exec(ctx context.Context, commands ...string) error {
 	})
 }
 
-func (c *mySQLConn) describe(ctx context.Context, s statement) (columns []Column, err error) {
+var setOperation = lazyregexp.New(`(?i)\b(UNION|EXCEPT|INTERSECT)\b`)
+
+func (c *mySQLConn) describe(ctx context.Context, s statement) ([]Column, error) {
+	// MariaDB works out all of a UNION that is to give no rows, unless it is a subquery. That must
+	// have distinct names, and changes those that no column of a table could have.
+	if setOperation().MatchString(s.sql) {
+		inner := s
+		inner.sql = "SELECT * FROM (" + s.sql + ") t"
+		columns, err := c.columnsOf(ctx, inner)
+		renamed := func(c Column) bool { return strings.HasPrefix(c.Name, "Name_exp_") || len(c.Name) >= 64 }
+		if !c.usable() || err == nil && !slices.ContainsFunc(columns, renamed) {
+			return columns, err
+		}
+	}
+	return c.columnsOf(ctx, s)
+}
+
+func (c *mySQLConn) columnsOf(ctx context.Context, s statement) (columns []Column, err error) {
 	// The driver tells the columns only of a query that it runs.
 	if err := c.exec(ctx, "SET sql_select_limit = 0"); err != nil {
 		return nil, err

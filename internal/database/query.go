@@ -20,10 +20,28 @@ type Query struct {
 	// MariaDB narrows a subquery with GROUP BY, DISTINCT or UNION by a variable, but not by a
 	// parameter. For those, values are bound to variables first.
 	viaVariables bool
+
+	parts     []part  // of the id, if it is joined from several
+	withParts *Source // source, which also selects the columns of those
 }
 
 // Describe asks the database for the columns of a Source, and so checks its SQL.
 func (db *DB) Describe(ctx context.Context, s *Source) (*Query, error) {
+	parts := s.parts(db.dialect.grammar())
+	if wider, added := s.selectingParts(parts); wider != nil && added > 0 {
+		q, err := db.describeWhole(ctx, wider)
+		if errors.Is(err, ErrUnavailable) {
+			return nil, err
+		}
+		if err == nil && !q.numbered && q.Columns[0].TakesText() {
+			q.divide(s, parts, added)
+			return q, nil
+		}
+	}
+	return db.describeWhole(ctx, s)
+}
+
+func (db *DB) describeWhole(ctx context.Context, s *Source) (*Query, error) {
 	g := db.dialect.grammar()
 	b := db.builder()
 	b.source(s, s.sampleParams())

@@ -38,11 +38,8 @@ type Condition func(b *builder, q *Query)
 func Is(column int, texts ...string) Condition {
 	return func(b *builder, q *Query) {
 		c := &q.Columns[column]
-		var forms []Value
-		for _, text := range texts {
-			forms = append(forms, b.dialect.forms(c, text)...)
-		}
-		b.oneOf(c, forms)
+		b.oneOf(c, b.forms(c, texts))
+		b.narrow(q, column, texts, false)
 	}
 }
 
@@ -83,7 +80,7 @@ func Compare(column int, op Comparison, v Value) Condition {
 	}
 }
 
-// Like holds where a text column matches an SQL pattern. See [EscapeLike].
+// Like holds where a text column matches an SQL pattern, in which "!" escapes.
 func Like(column int, pattern string) Condition {
 	return func(b *builder, q *Query) {
 		c := &q.Columns[column]
@@ -93,8 +90,13 @@ func Like(column int, pattern string) Condition {
 
 var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
-// EscapeLike returns the pattern that matches just text.
-func EscapeLike(text string) string { return likeEscaper.Replace(text) }
+// StartsWith holds where a text column starts with some text, and may hold for other letter case.
+func StartsWith(column int, start string) Condition {
+	return func(b *builder, q *Query) {
+		Like(column, likeEscaper.Replace(start)+"%")(b, q)
+		b.narrow(q, column, []string{start}, true)
+	}
+}
 
 // IsNull holds where a column is NULL.
 func IsNull(column int) Condition {

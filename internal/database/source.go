@@ -138,9 +138,14 @@ var columnReference = lazyregexp.New(`^[\pL_][\pL\d_$]*(\.[\pL_][\pL\d_$]*)*$`)
 
 // Selecting returns the Source with one more column at the end, named as in its WHERE clause.
 func (s *Source) Selecting(column string) (*Source, error) {
-	if !columnReference().MatchString(column) {
-		return nil, fmt.Errorf("%q is not a column of the query", column)
+	if wider := s.selecting(column + " AS triplify_key"); wider != nil && columnReference().MatchString(column) {
+		return wider, nil
 	}
+	return nil, fmt.Errorf("%q is not a column of the query", column)
+}
+
+// selecting adds an item to each list of columns, and returns nil if it finds none.
+func (s *Source) selecting(item string) *Source {
 	wider := *s
 	wider.tokens = nil
 	inList := false
@@ -152,15 +157,15 @@ func (s *Source) Selecting(column string) (*Source, error) {
 			inList = true
 		case t.is("FROM") && inList && !before.is("DISTINCT"):
 			inList = false
-			wider.tokens = append(wider.tokens, token{kind: tokenWord, text: ", " + column + " AS triplify_key "})
+			wider.tokens = append(wider.tokens, token{kind: tokenWord, text: ", " + item + " "})
 		}
 		wider.tokens = append(wider.tokens, t)
 	}
 	if len(wider.tokens) == len(s.tokens) {
-		return nil, fmt.Errorf("%q is not a column of the query", column)
+		return nil
 	}
 	wider.join()
-	return &wider, nil
+	return &wider
 }
 
 // LineComments returns the comments that run to the end of their line.

@@ -43,15 +43,14 @@ type Column struct {
 	// Loose marks a column that may hold values of any kind.
 	Loose bool
 
-	ref         string // the column in SQL
-	typeName    string
-	typeID      uint32
-	element     *Column // of an Array
-	opaque      bool    // compared through its text, since the type refuses unknown values
-	charset     string
-	collation   string
-	sortsBy     int  // the number of characters, if sorting does not look at all
-	viaVariable bool // see [Query.viaVariables]
+	ref       string // the column in SQL
+	typeName  string
+	typeID    uint32
+	element   *Column // of an Array
+	opaque    bool    // compared through its text, since the type refuses unknown values
+	convertTo string  // the character set that operands must be given, if any
+	collation string
+	sortsBy   int // the number of characters, if sorting does not look at all
 }
 
 // sortKey returns the part of an expression that the column is sorted by.

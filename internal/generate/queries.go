@@ -81,7 +81,7 @@ func (m *model) firstQuery(t *table, names taken) query {
 		q.notes = append(q.notes, t.keyNote)
 	}
 	if len(t.key) > 1 {
-		q.notes = append(q.notes, `The id has several parts, so look-ups scan the table until it has an index. See "triplify check".`)
+		q.notes = append(q.notes, `The id has several parts, so each page of the list sorts the table until it has an index. See "triplify check".`)
 	}
 	if t.filter != nil {
 		q.notes = append(q.notes, "The WHERE leaves out the rows that are not marked as public. Rows of other tables that link to them stay.")

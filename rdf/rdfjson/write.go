@@ -123,7 +123,8 @@ func (w *writer) writeSubject(after string) error {
 			b = append(append(append(b, "\n    \""...), predicate...), "\": [\n      "...)
 			last = append(last[:0], predicate...)
 		}
-		w.out.B = append(b, value...)
+		b = append(b, value...)
+		w.out.B = b
 		return w.out.FlushIfFull()
 	})
 	w.out.B = append(append(w.out.B, "\n    ]\n  }"...), after...)
