@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"strings"
@@ -84,7 +85,18 @@ func NewReader(r io.Reader) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decoder.IOReadCloser(), nil
+	return zstdReader{decoder.IOReadCloser()}, nil
+}
+
+// zstdReader says what the limit on the window is.
+type zstdReader struct{ io.ReadCloser }
+
+func (r zstdReader) Read(p []byte) (int, error) {
+	n, err := r.ReadCloser.Read(p)
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) {
+		err = fmt.Errorf("zstd: %w: the limit is %d MB; unpack it with zstd -dc --long=31", err, maxWindow>>20)
+	}
+	return n, err
 }
 
 func detect(head []byte) Format {

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"io"
+	"strings"
 	"testing"
 )
 
@@ -55,6 +56,13 @@ func TestEmptyContentIsStillAValidStream(t *testing.T) {
 		if got, err := read(data); detect(data) != f || got != "" || err != nil {
 			t.Errorf("%s: %x gives %q, %v", f, data, got, err)
 		}
+	}
+}
+
+func TestAWindowPastTheLimitIsRefused(t *testing.T) {
+	const oneGB = "\x28\xb5\x2f\xfd\x00\xa0\x01\x00\x00"
+	if _, err := read([]byte(oneGB)); err == nil || !strings.Contains(err.Error(), "the limit is 128 MB") {
+		t.Errorf("got %v", err)
 	}
 }
 

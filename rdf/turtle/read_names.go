@@ -47,21 +47,21 @@ func (p *parser) iriRef() rdf.Term {
 		}
 	}
 
-	ref := p.scratch[:0]
-	i := start + 1
+	ref := p.scratch[:0] // up to done, once there is an escape
+	i, done := start+1, start+1
 	for p.At(i) != '>' {
 		r, size := p.Rune(i)
 		if r == '\\' {
 			r, size = p.numericEscape(i)
+			ref, done = utf8.AppendRune(append(ref, p.Buf[done:i]...), r), i+size
 		}
 		if !allowedInIRI(r) {
 			p.failInIRI(i, r)
 		}
-		ref = utf8.AppendRune(ref, r)
 		i += size
 	}
 	p.scratch, p.Pos = ref, i+1
-	return p.resolve(string(ref), start)
+	return p.resolve(string(ref)+string(p.Buf[done:i]), start)
 }
 
 func allowedInIRI(r rune) bool {

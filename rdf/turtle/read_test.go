@@ -34,6 +34,8 @@ func TestErrorsGivePlaceAndCause(t *testing.T) {
 		{"turtle", "<\x00u\x00", `1:2: expected '>', found a NUL byte; is the file binary, or UTF-16 without a byte order mark?`},
 		{"turtle", long + " ?", `20001:2: expected a subject, found '?'`},
 		{"turtle", strings.ReplaceAll(long, "\n", "") + "?", `1:340001: expected a subject, found '?'`},
+		{"turtle", strings.ReplaceAll(long, "\n", "\r") + " ?", `20001:2: expected a subject, found '?'`},
+		{"turtle", strings.Repeat("\r\n", 100_000) + " \r\n" + strings.Repeat("\r\n", 100_000) + "?", `200002:1: expected a subject, found '?'`},
 		{"trig", "<u:g> { <u:s> <u:p> 1 .", `1:24: expected a subject, found the end of the input`},
 		{"ntriples", "<u:s> <u:p> <u:o> <u:g> .", `1:19: expected '.', found a fourth term; is this N-Quads?`},
 		{"ntriples", "<u:s> <u:p>\n<u:o> .", `1:12: expected an IRI, a blank node or a literal, found the end of the line`},

@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -90,7 +89,11 @@ func (s *Source) More() bool {
 		s.FailTooLong()
 	}
 	if s.err == nil && cap(s.Buf)-len(s.Buf) < readSize {
-		s.Buf = slices.Grow(s.Buf, min(len(s.Buf), rdf.MaxTermSize+2*windowSize-len(s.Buf)))
+		size := 2 * cap(s.Buf)
+		if size >= rdf.MaxTermSize {
+			size = rdf.MaxTermSize + 2*windowSize // so that this is the last copy
+		}
+		s.Buf = append(make([]byte, 0, size), s.Buf...)
 	}
 	for s.err == nil {
 		var n int
@@ -197,7 +200,10 @@ func (s *Source) slide() {
 }
 
 // place is an index into Buf with its line and column, counted from 0.
-type place struct{ index, line, column int }
+type place struct {
+	index, line, column int
+	afterCR             bool
+}
 
 // locate counts on from the last place it found, so that a window full of errors is read once.
 func (s *Source) locate(i int) place {
@@ -210,11 +216,27 @@ func (s *Source) locate(i int) place {
 		p = s.start
 	}
 	passed := s.Buf[p.index:i]
-	if breaks := bytes.Count(passed, []byte{'\n'}); breaks > 0 {
-		p.line, p.column = p.line+breaks, 0
-		passed = passed[bytes.LastIndexByte(passed, '\n')+1:]
+	if len(passed) == 0 {
+		return p
 	}
+	if p.afterCR {
+		passed = bytes.TrimPrefix(passed, []byte("\n"))
+	}
+	if breaks := lineBreaks(passed); breaks > 0 {
+		p.line, p.column = p.line+breaks, 0
+		passed = passed[bytes.LastIndexAny(passed, "\r\n")+1:]
+	}
+	p.afterCR = s.Buf[i-1] == '\r'
 	p.index, p.column = i, p.column+utf8.RuneCount(passed)
 	s.located = p
 	return p
+}
+
+// lineBreaks counts each LF, CR and CR LF.
+func lineBreaks(text []byte) int {
+	returns := bytes.Count(text, []byte("\r"))
+	if returns > 0 {
+		returns -= bytes.Count(text, []byte("\r\n"))
+	}
+	return returns + bytes.Count(text, []byte("\n"))
 }

@@ -34,7 +34,7 @@ func checkParsingWork(text []byte) error {
 		tag := atom.Lookup(name)
 		copies += open.weight
 		if copies > baseCopies+len(text)/8 {
-			return whole.ErrorAt(text, offset, whole.Limit("too many elements are left open").Err)
+			return whole.ErrorAt(text, offset, whole.Limit("too many elements are left open, or html and body tags repeated").Err)
 		}
 		if kind == html.EndTagToken {
 			open.end(tag)
