@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -19,19 +20,44 @@ const (
 	sioc    = "http://rdfs.org/sioc/ns#"
 )
 
-var words = strings.Fields(`the of and a to in is that for it with as was on be by data linked web graph resource
-	statement publisher crawler vocabulary database query update Zürich naïve 東京 "quoted" R&D <b>`)
+// style is the kind of text that posts have.
+type style struct {
+	name   string
+	words  string
+	length int // of the first paragraph, in words
+}
 
-func writeFile(name string, s syntax.Syntax, posts int) error {
-	file, err := os.Create(name)
-	if err != nil {
-		return err
+var (
+	latin = style{"latin", `the of and a to in is that for it with as was on be by data linked web graph resource
+		statement publisher crawler vocabulary database query update Zürich naïve 東京 "quoted" R&D <b>`, 20}
+	nonLatin = style{"non-latin", `данные связанные сеть 数据 图书馆 語彙 データベース بيانات شبكة δεδομένα डेटा 🌍`, 20}
+	lengthy  = style{"lengthy", latin.words, 220_000}
+)
+
+func named(name string) syntax.Syntax {
+	s, _ := syntax.ByName(name)
+	return s
+}
+
+// document returns the path of a file of posts, which it writes at the first call.
+func (b *bench) document(name string, st style, posts int) string {
+	s := named(name)
+	path := filepath.Join(b.dir, fmt.Sprint(st.name, posts, s.Extensions[0]))
+	if _, err := os.Stat(path); err == nil {
+		return path
 	}
-	return errors.Join(writePosts(file, s, posts), file.Close())
+	if name == "n3" {
+		s = named("turtle") // which is N3 too
+	}
+	file, err := os.Create(path)
+	b.Check(err)
+	b.Check(errors.Join(writePosts(file, s, st, posts), file.Close()))
+	return path
 }
 
 // writePosts writes statements about so many blog posts, twelve for each.
-func writePosts(out io.Writer, s syntax.Syntax, posts int) error {
+func writePosts(out io.Writer, s syntax.Syntax, style style, posts int) error {
+	words := strings.Fields(style.words)
 	w := s.NewWriter(out, rdf.WriteOptions{Prefixes: map[string]string{
 		"dcterms": dcterms, "sioc": sioc, "xsd": rdf.XSD, "post": site + "post/", "tag": site + "tag/",
 	}})
@@ -55,7 +81,7 @@ func writePosts(out io.Writer, s syntax.Syntax, posts int) error {
 		}{
 			{post, rdf.RDFType, rdf.IRI(sioc + "Post")},
 			{post, dcterms + "title", rdf.LangText(text(6), "en")},
-			{post, sioc + "content", rdf.Text(text(20) + "\n" + text(random.IntN(40)))},
+			{post, sioc + "content", rdf.Text(text(style.length) + "\n" + text(random.IntN(40)))},
 			{post, dcterms + "created", rdf.Typed(created, rdf.IRI(rdf.XSDDateTime))},
 			{post, sioc + "num_views", rdf.Typed(strconv.Itoa(random.IntN(1e5)), rdf.IRI(rdf.XSDInteger))},
 			{post, sioc + "has_creator", link("user", 1e4)},

@@ -1,87 +1,52 @@
-// Convert measures triplify convert against serdi and rapper. It needs both, and GNU time. Run it
-// from the repository's root: go run ./bench/convert
+// Convert times triplify convert and the streaming readers, against serdi and rapper. It needs
+// those, GNU time, gzip, bzip2 and zstd.
+//
+//	go run ./bench/convert [-only reading,shapes,writing,compression,small,tokenizer,growth] [FILE...]
+//
+// Files take the place of the generated documents, and are only read.
 package main
 
 import (
-	"bytes"
-	"errors"
 	"flag"
-	"fmt"
-	"log"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"text/tabwriter"
+	"strings"
 
-	"github.com/triplify/triplify/rdf/syntax"
+	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/figure"
 )
 
-// smallPosts makes a document of about 5 KB.
-const smallPosts = 5
+type bench struct {
+	*blog.Harness
+	figure.Table
+	binary, dir string
+	posts       int
+}
 
 func main() {
-	log.SetFlags(0)
-	var b bench
-	flag.StringVar(&b.triplify, "triplify", "", "the binary to measure (default: build one)")
+	b := &bench{Harness: &blog.Harness{}}
+	only := flag.String("only", "reading,shapes,writing,compression,small,tokenizer,growth", "what to measure")
+	flag.StringVar(&b.binary, "binary", "", "the triplify to time (default: build it)")
 	flag.IntVar(&b.posts, "posts", 40_000, "blog posts in the large documents, at twelve statements each")
-	flag.Int64Var(&b.streamBytes, "stream", 1<<30, "bytes to stream when measuring memory; 0 skips that")
-	flag.Usage = func() {
-		log.Print("usage: go run ./bench/convert [flags] [FILE...]\nFiles are measured in place of the generated documents.")
-		flag.PrintDefaults()
-	}
 	flag.Parse()
-	if err := b.run(flag.Args()); err != nil {
-		log.Fatal(err)
+	defer b.Close()
+	defer b.Print()
+	if b.dir = b.TempDir(); b.binary == "" {
+		b.binary = b.Build()
 	}
-}
-
-type bench struct {
-	triplify    string
-	posts       int
-	streamBytes int64
-
-	dir   string
-	table *tabwriter.Writer
-}
-
-func (b *bench) run(files []string) (err error) {
-	if b.dir, err = os.MkdirTemp("", "bench-convert"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(b.dir)
-	if b.triplify == "" {
-		b.triplify = filepath.Join(b.dir, "triplify")
-		if out, err := exec.Command("go", "build", "-o", b.triplify, "./cmd/triplify").CombinedOutput(); err != nil {
-			return fmt.Errorf("building: %w\n%s", err, out)
+	if flag.NArg() > 0 {
+		for _, file := range flag.Args() {
+			b.Add(figure.Measure{What: "`convert` " + filepath.Base(file), Floor: "serdi, or rapper for RDF/XML"}, b.againstPeer(file))
 		}
+		return
 	}
-	b.table = tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	defer b.table.Flush()
-	if len(files) > 0 {
-		return b.commands(files)
+	parts := map[string]func(){
+		"reading": b.reading, "shapes": b.shapes, "writing": b.writing, "compression": b.compression,
+		"small": b.small, "tokenizer": b.tokenizer, "growth": b.growth,
 	}
-
-	var syntaxes []syntax.Syntax
-	var large, small []string
-	for _, name := range []string{"ntriples", "turtle", "rdfxml"} {
-		s, _ := syntax.ByName(name)
-		syntaxes = append(syntaxes, s)
-		large = append(large, filepath.Join(b.dir, "large"+s.Extensions[0]))
-		small = append(small, filepath.Join(b.dir, "small"+s.Extensions[0]))
-		err = errors.Join(err, writeFile(large[len(large)-1], s, b.posts), writeFile(small[len(small)-1], s, smallPosts))
+	for part := range strings.SplitSeq(*only, ",") {
+		if parts[part] == nil {
+			b.Fatalf("-only: there is no %q", part)
+		}
+		parts[part]()
 	}
-	if err != nil {
-		return err
-	}
-	return errors.Join(b.commands(append(large, small...)), b.library(small), b.tokenizer(large[len(large)-1]), b.memory(syntaxes))
-}
-
-func (b *bench) row(format string, args ...any) { _, _ = fmt.Fprintf(b.table, format+"\n", args...) }
-
-// lineCounter counts the statements in N-Triples.
-type lineCounter int
-
-func (c *lineCounter) Write(p []byte) (int, error) {
-	*c += lineCounter(bytes.Count(p, []byte{'\n'}))
-	return len(p), nil
 }

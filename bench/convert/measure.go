@@ -8,124 +8,85 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
-	"time"
 
+	"github.com/triplify/triplify/bench/internal/figure"
 	"github.com/triplify/triplify/rdf"
-	"github.com/triplify/triplify/rdf/syntax"
 	"github.com/triplify/triplify/rdf/turtle"
 )
 
-// A timer does some work once, and returns how long that took.
-type timer func() (time.Duration, error)
+// The syntaxes that stand for all that stream, and their peers.
+const (
+	three      = "N-Triples / Turtle / RDF/XML"
+	threePeers = "serdi / serdi / rapper"
+)
 
-// medians runs the timers in turn, so that all meet the same conditions, for at least five rounds
-// and one second.
-func medians(timers ...timer) ([]time.Duration, error) {
-	times := make([][]time.Duration, len(timers))
-	for start := time.Now(); len(times[0]) < 5 || time.Since(start) < time.Second; {
-		for i, run := range timers {
-			t, err := run()
-			if err != nil {
-				return nil, err
-			}
-			times[i] = append(times[i], t)
-		}
+var threeNames = []string{"ntriples", "turtle", "rdfxml"}
+
+func (b *bench) reading() {
+	size := fmt.Sprintf("%dk statements", 12*b.posts/1000)
+	for _, name := range []string{"ntriples", "nquads", "turtle", "trig", "n3"} {
+		b.Add(figure.Measure{What: "`convert`, " + size + ": N-Triples / N-Quads / Turtle / TriG / N3", Floor: "serdi", Goal: "≤ 0.5x"},
+			b.againstPeer(b.document(name, latin, b.posts)))
 	}
-	var middle []time.Duration
-	for _, ts := range times {
-		slices.Sort(ts)
-		middle = append(middle, ts[len(ts)/2])
-	}
-	return middle, nil
+	b.Add(figure.Measure{What: "`convert`, " + size + ": RDF/XML", Floor: "rapper", Goal: "≤ 0.77x"},
+		b.againstPeer(b.document("rdfxml", latin, b.posts)))
 }
 
-// cpu times a command by its user and system time.
-func cpu(stdout io.Writer, args ...string) timer {
-	return func() (time.Duration, error) {
-		cmd := exec.Command(args[0], args[1:]...)
-		var stderr strings.Builder
-		cmd.Stdout, cmd.Stderr = stdout, &stderr
-		if err := cmd.Run(); err != nil {
-			return 0, fmt.Errorf("%s: %w: %s", cmd, err, &stderr)
-		}
-		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
+func (b *bench) shapes() {
+	for _, name := range threeNames {
+		b.Add(figure.Measure{What: "`convert`, non-Latin text: " + three, Floor: threePeers}, b.againstPeer(b.document(name, nonLatin, b.posts/2)))
+		b.Add(figure.Measure{What: "`convert`, 1 MB values: " + three, Floor: threePeers}, b.againstPeer(b.document(name, lengthy, 20)))
 	}
 }
 
-func wall(work func() error) timer {
-	return func() (time.Duration, error) {
-		start := time.Now()
-		err := work()
-		return time.Since(start), err
+func (b *bench) writing() {
+	file := b.document("ntriples", latin, b.posts)
+	for _, format := range []string{"nquads", "turtle", "trig", "rdfxml", "jsonld", "rdfjson"} {
+		b.Add(figure.Measure{What: "`convert` to N-Quads / Turtle / TriG / RDF/XML / JSON-LD / RDF/JSON", Floor: "To N-Triples"},
+			ratio(b.convert(file, format), b.convert(file, "ntriples")))
 	}
 }
 
-func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
-
-// commands converts each file to N-Triples with triplify and with the faster peer for its syntax.
-func (b *bench) commands(files []string) error {
-	b.row("\nTo N-Triples, CPU time\tkB\tstatements\ttriplify\tpeer\t\tpeer/triplify")
-	for _, file := range files {
-		info, err := os.Stat(file) // first, as rapper takes the name of a missing file for a URL
-		if err != nil {
-			return err
+func (b *bench) compression() {
+	file := b.document("ntriples", latin, b.posts/4)
+	plain := b.convert(file, "ntriples")
+	for _, c := range []struct{ program, extension string }{{"gzip", ".gz"}, {"zstd", ".zst"}, {"bzip2", ".bz2"}} {
+		b.cpu(nil, c.program, "-k", file)()
+		b.Add(figure.Measure{What: "`convert` from gzip / zstd / bzip2", Floor: "That program, then `convert`"},
+			ratio(b.convert(file+c.extension, "ntriples"), b.cpu(nil, c.program, "-dc", file+c.extension).plus(plain)))
+		if c.program != "bzip2" {
+			b.Add(figure.Measure{What: "`convert` to gzip / zstd", Floor: "`convert`, then that program"},
+				ratio(b.cpu(nil, b.binary, "convert", file, "-o", file+c.extension), plain.plus(b.cpu(nil, c.program, "-c", file))))
 		}
-		s, _ := syntax.ByExtension(filepath.Ext(file))
-		peer := []string{"serdi", "-i", s.Name, "-o", "ntriples", file}
-		if s.Name == "rdfxml" {
-			peer = []string{"rapper", "-q", "-w", "-f", "noNet", file}
-		}
-		convert := []string{b.triplify, "convert", file, "--format", "ntriples"}
-		var statements, theirStatements lineCounter
-		_, ourErr := cpu(&statements, convert...)()
-		_, theirErr := cpu(&theirStatements, peer...)()
-		if err := errors.Join(ourErr, theirErr); err != nil {
-			return err
-		}
-		if statements != theirStatements {
-			return fmt.Errorf("%s: triplify wrote %d statements, and %s %d", file, statements, peer[0], theirStatements)
-		}
-		t, err := medians(cpu(nil, convert...), cpu(nil, peer...))
-		if err != nil {
-			return err
-		}
-		b.row("%s\t%d\t%d\t%s\t%s\t%s\t%.2fx", info.Name(), info.Size()/1000, statements,
-			milliseconds(t[0]), milliseconds(t[1]), peer[0], float64(t[1])/float64(t[0]))
 	}
-	return nil
 }
 
-// library converts small files as a crawler meets them, without starting a process for each.
-func (b *bench) library(files []string) error {
-	b.row("\nTo N-Triples, in process\ttime")
-	for _, file := range files {
-		s, _ := syntax.ByExtension(filepath.Ext(file))
-		text, err := os.ReadFile(file)
-		if err != nil {
-			return err
+// small times documents of 5 KB as commands, and as a crawler meets them, in a running program.
+func (b *bench) small() {
+	const posts, copies = 5, 1000
+	for _, name := range threeNames {
+		b.Add(figure.Measure{What: "`convert`, 5 KB: " + three, Floor: threePeers}, b.againstPeer(b.document(name, latin, posts)))
+		read := func(posts, times int) timer {
+			text := b.text(name, posts)
+			return b.wall(func() (err error) {
+				for range times {
+					w := turtle.NewNTriplesWriter(io.Discard, rdf.WriteOptions{})
+					err = errors.Join(err, named(name).Read(bytes.NewReader(text), rdf.ReadOptions{}, w.Write), w.Close())
+				}
+				return err
+			})
 		}
-		t, err := medians(wall(func() error {
-			w := turtle.NewNTriplesWriter(io.Discard, rdf.WriteOptions{})
-			return errors.Join(s.Read(bytes.NewReader(text), rdf.ReadOptions{}, w.Write), w.Close())
-		}))
-		if err != nil {
-			return err
-		}
-		b.row("%s\t%.1f µs", filepath.Base(file), t[0].Seconds()*1e6)
+		b.Add(figure.Measure{What: "Go API, 1,000 documents of 5 KB: " + three, Floor: "One document as large as all"},
+			ratio(read(posts, copies), read(posts*copies, 1)))
 	}
-	return nil
 }
 
 // tokenizer shows what a reader built on encoding/xml would spend before it made any statement.
-func (b *bench) tokenizer(file string) error {
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	tokens := wall(func() error {
+func (b *bench) tokenizer() {
+	text := b.text("rdfxml", b.posts/4)
+	tokens := b.wall(func() error {
 		for d := xml.NewDecoder(bytes.NewReader(text)); ; {
 			if _, err := d.Token(); errors.Is(err, io.EOF) {
 				return nil
@@ -134,55 +95,38 @@ func (b *bench) tokenizer(file string) error {
 			}
 		}
 	})
-	s, _ := syntax.ByName("rdfxml")
-	ours := wall(func() error {
-		return s.Read(bytes.NewReader(text), rdf.ReadOptions{}, func(rdf.Quad) error { return nil })
+	ours := b.wall(func() error {
+		return named("rdfxml").Read(bytes.NewReader(text), rdf.ReadOptions{}, func(rdf.Quad) error { return nil })
 	})
-	t, err := medians(cpu(nil, "rapper", "-q", "-w", "-f", "noNet", "-c", file), tokens, ours)
-	if err != nil {
-		return err
-	}
-	b.row("\nParsing RDF/XML only\ttime\tof rapper -c")
-	for i, name := range []string{"rapper -c", "encoding/xml, tokens alone", "rdfxml.Read"} {
-		b.row("%s\t%s\t%.2f", name, milliseconds(t[i]), float64(t[i])/float64(t[0]))
-	}
-	return nil
+	b.Add(figure.Measure{What: "Go API, `rdfxml.Read`", Floor: "`encoding/xml`, tokens alone"}, ratio(ours, tokens))
 }
 
-// memory streams documents of two sizes through triplify, and asks GNU time for the peak.
-func (b *bench) memory(syntaxes []syntax.Syntax) error {
-	if b.streamBytes == 0 {
-		return nil
+func (b *bench) growth() {
+	for _, name := range threeNames {
+		b.Add(figure.Measure{What: "`convert`, 10x the size: " + three, Floor: "A tenth of it", Goal: "≤ 13x"},
+			ratio(b.convert(b.document(name, latin, 5*b.posts), "ntriples"), b.convert(b.document(name, latin, b.posts/2), "ntriples")))
+		b.Add(figure.Measure{What: "`convert`, memory at 1 GB: " + three}, figure.MB(b.peak(name, 1000<<30/len(b.text(name, 1000)))))
 	}
-	sizes := []int64{b.streamBytes / 100, b.streamBytes}
-	b.row("\nPeak memory\tat %d MB\tat %d MB", sizes[0]>>20, sizes[1]>>20)
-	for _, s := range syntaxes {
-		var sample bytes.Buffer
-		if err := writePosts(&sample, s, 1000); err != nil {
-			return err
-		}
-		row := s.Name
-		for _, size := range sizes {
-			peak, err := b.peak(s, int(size*1000/int64(sample.Len())))
-			if err != nil {
-				return err
-			}
-			row += "\t" + peak + " kB"
-		}
-		b.row("%s", row)
-	}
-	return nil
 }
 
-func (b *bench) peak(s syntax.Syntax, posts int) (kilobytes string, _ error) {
-	cmd := exec.Command("time", "-f", "%M", b.triplify, "convert", "--from", s.Name)
+func (b *bench) text(name string, posts int) []byte {
+	text, err := os.ReadFile(b.document(name, latin, posts))
+	b.Check(err)
+	return text
+}
+
+// peak streams a document through triplify, and asks GNU time for the most bytes that it held.
+func (b *bench) peak(name string, posts int) int64 {
+	cmd := exec.Command("time", "-f", "%M", b.binary, "convert", "--from", name)
 	r, w := io.Pipe()
 	defer r.Close()
-	go func() { w.CloseWithError(writePosts(w, s, posts)) }()
+	go func() { w.CloseWithError(writePosts(w, named(name), latin, posts)) }()
 	var report strings.Builder
 	cmd.Stdin, cmd.Stderr = r, &report
 	if err := cmd.Run(); err != nil {
-		return "", fmt.Errorf("%s: %w: %s", cmd, err, &report)
+		b.Fatalf("%s: %v: %s", cmd, err, &report)
 	}
-	return strings.TrimSpace(report.String()), nil
+	kilobytes, err := strconv.ParseInt(strings.TrimSpace(report.String()), 10, 64)
+	b.Check(err)
+	return kilobytes << 10
 }

@@ -18,11 +18,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/piprate/json-gold/ld"
 
+	"github.com/triplify/triplify/bench/internal/figure"
 	"github.com/triplify/triplify/internal/rdftest/samples"
 	"github.com/triplify/triplify/rdf"
 	"github.com/triplify/triplify/rdf/html"
@@ -31,37 +31,47 @@ import (
 
 const jsonGold = "json-gold ToRDF"
 
+// workload is a kind of document, with a number of products.
 type workload struct {
-	name, text string
-	read       rdf.ReadFunc
-	peers      []string
+	name  string
+	text  func(products int) string
+	small int // products in 5 KB
+	read  rdf.ReadFunc
+	peers []string
 }
 
-func workloads() (all []workload) {
+const large = 3000 // products, in 1 to 2 MB
+
+func workloads() []workload {
 	jsonPeers := []string{jsonGold, "jsonld", "jsonld-streaming-parser"}
-	for _, size := range []struct{ inHTML, inJSON int }{{6, 18}, {3000, 3000}} { // products
-		n := size.inHTML
-		all = append(all,
-			workload{"RDFa", samples.RDFa(n), html.Read, []string{"rdfa-streaming-parser"}},
-			workload{"microdata", samples.Microdata(n), html.Read, []string{"microdata-rdf-streaming-parser"}},
-			workload{"microformats", samples.Microformats(n), html.Read, []string{"microformats-parser"}},
-			workload{"JSON-LD, inline context", samples.JSONLD(size.inJSON, samples.InlineContext), jsonld.Read, jsonPeers},
-			workload{"JSON-LD, remote context", samples.JSONLD(size.inJSON, samples.RemoteContext), jsonld.Read, jsonPeers},
-		)
+	inline := func(n int) string { return samples.JSONLD(n, samples.InlineContext) }
+	remote := func(n int) string { return samples.JSONLD(n, samples.RemoteContext) }
+	return []workload{
+		{"RDFa", samples.RDFa, 6, html.Read, []string{"rdfa-streaming-parser"}},
+		{"microdata", samples.Microdata, 6, html.Read, []string{"microdata-rdf-streaming-parser"}},
+		{"microformats", samples.Microformats, 6, html.Read, []string{"microformats-parser"}},
+		{"JSON-LD", inline, 18, jsonld.Read, jsonPeers},
+		{"JSON-LD with a remote context", remote, 18, jsonld.Read, jsonPeers},
+		{"JSON-LD with many values for a property", samples.ManyValues, 300, jsonld.Read, jsonPeers},
 	}
-	return append(all, workload{"JSON-LD, 20,000 values", samples.ManyValues(20_000), jsonld.Read, jsonPeers})
 }
 
 type bench struct {
+	figure.Table
 	period      time.Duration
 	peersDir    string
 	contextFile string
 	context     []byte
+	growth      float64 // the most that ten times the size has cost
 }
 
 type result struct {
 	seconds    float64
 	statements int
+}
+
+func (r result) String() string {
+	return fmt.Sprintf("%d statements in %.3f ms", r.statements, 1000*r.seconds)
 }
 
 func main() {
@@ -92,37 +102,59 @@ func (b *bench) run(only string) (err error) {
 	if b.context, err = os.ReadFile(b.contextFile); err != nil {
 		return err
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	defer table.Flush()
-	fmt.Fprintln(table, "document\tKB\tours, ms\tstatements\tpeer\tms\tstatements\tratio")
+	defer b.Print()
 	for _, w := range workloads() {
 		if !strings.Contains(w.name, only) {
 			continue
 		}
-		ours, err := b.ours(w)
-		if err != nil {
+		if err := b.measure(w); err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
 		}
-		for _, peer := range w.peers {
-			theirs, err := b.peer(peer, w.text)
-			if err != nil {
-				return fmt.Errorf("%s: %s: %w", w.name, peer, err)
-			}
-			fmt.Fprintf(table, "%s\t%d\t%.3f\t%d\t%s\t%.3f\t%d\t%.1fx\n", w.name, len(w.text)/1000,
-				1000*ours.seconds, ours.statements, peer, 1000*theirs.seconds, theirs.statements, theirs.seconds/ours.seconds)
-		}
 	}
+	b.Add(figure.Measure{What: "Go API, the worst of those at 30,000 items", Floor: "3,000 items", Goal: "≤ 13x"}, ratio(b.growth, 1))
 	return nil
 }
 
-func (b *bench) ours(w workload) (result, error) {
+func (b *bench) measure(w workload) error {
+	floor := "The fastest of json-gold, jsonld.js and jsonld-streaming-parser"
+	if len(w.peers) == 1 {
+		floor = w.peers[0]
+	}
+	var ours result
+	for _, products := range []int{w.small, large} {
+		text, fastest := w.text(products), math.Inf(1)
+		var err error
+		if ours, err = b.ours(w.read, text); err != nil {
+			return err
+		}
+		for _, peer := range w.peers {
+			theirs, err := b.peer(peer, text)
+			if err != nil {
+				return fmt.Errorf("%s: %w", peer, err)
+			}
+			log.Printf("%d KB: %v, and %s %v", len(text)/1000, ours, peer, theirs)
+			fastest = min(fastest, theirs.seconds)
+		}
+		b.Add(figure.Measure{What: "Go API, " + w.name + ": 5 KB / 3,000 items", Floor: floor, Goal: "≤ 0.5x"}, ratio(ours.seconds, fastest))
+	}
+	tenfold, err := b.ours(w.read, w.text(10*large))
+	log.Printf("ten times that: %v", tenfold)
+	b.growth = max(b.growth, tenfold.seconds/ours.seconds)
+	return err
+}
+
+func ratio(ours, floor float64) string {
+	return figure.Ratio(time.Duration(ours*1e9), time.Duration(floor*1e9))
+}
+
+func (b *bench) ours(read rdf.ReadFunc, text string) (result, error) {
 	opts := rdf.ReadOptions{
 		Base:         samples.Base,
 		Contexts:     func(url string) ([]byte, string, error) { return b.context, url, nil },
 		ContextCache: jsonld.NewCache(64 << 20),
 	}
 	return b.time(func() (n int, err error) {
-		err = w.read(strings.NewReader(w.text), opts, func(rdf.Quad) error { n++; return nil })
+		err = read(strings.NewReader(text), opts, func(rdf.Quad) error { n++; return nil })
 		return n, err
 	})
 }
