@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/triplify/triplify/rdf"
+	"github.com/triplify/triplify/rdf/internal/scan"
 )
 
 const (
@@ -224,10 +225,9 @@ func (s *Source) locate(i int) place {
 	}
 	if breaks := lineBreaks(passed); breaks > 0 {
 		p.line, p.column = p.line+breaks, 0
-		passed = passed[bytes.LastIndexAny(passed, "\r\n")+1:]
 	}
 	p.afterCR = s.Buf[i-1] == '\r'
-	p.index, p.column = i, p.column+utf8.RuneCount(passed)
+	p.index, p.column = i, p.column+scan.LastLine(passed)
 	s.located = p
 	return p
 }
