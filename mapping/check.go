@@ -219,7 +219,7 @@ func (c *checker) hides(s *standing) bool {
 			if ids.has(id) || below && ids.paths[id] {
 				return false
 			}
-			owned = owned || ids.stems[stem] || class.own[0].source.Mentions(stem)
+			owned = owned || ids.stems[stem] || c.mints(class, stem)
 		}
 	}
 	return owned

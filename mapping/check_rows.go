@@ -131,7 +131,7 @@ func (c *checker) newRowChecker(q *query) *rowChecker {
 	for _, f := range r.query.fields {
 		r.columns = append(r.columns, *r.query)
 		r.columns[len(r.columns)-1].fields = []field{f}
-		if f.property != nil && f.link == linkClass && c.byName[f.class] == nil && !c.mintsBelow(f.class) {
+		if f.property != nil && f.link == linkClass && c.byName[f.class] == nil && !c.minted(f.class) && !c.IsPattern(f.class+"/1") {
 			c.advise(q, "column %q: the links lead nowhere: %s", r.query.Columns[f.column].Name, c.noSuchClass(f.class))
 		}
 	}
@@ -174,13 +174,6 @@ func (c *checker) leadsNowhere(path string) bool {
 		return false
 	}
 	return c.hides(c.newStanding(c.base+document, Key{}))
-}
-
-// mintsBelow reports whether a pattern or some class's own IRIs may answer below a name.
-func (c *checker) mintsBelow(name string) bool {
-	return c.IsPattern(name+"/1") || slices.ContainsFunc(c.classes, func(class *class) bool {
-		return class.own[0].source.Mentions("base:"+name+"/") || class.own[0].source.Mentions(c.classPrefix(name))
-	})
 }
 
 func (c *checker) noSuchClass(name string) string {

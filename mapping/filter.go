@@ -6,10 +6,12 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/triplify/triplify/internal/database"
+	"github.com/triplify/triplify/internal/lazyregexp"
 	"github.com/triplify/triplify/internal/xsd"
 	"github.com/triplify/triplify/rdf"
 )
@@ -40,6 +42,23 @@ func (c column) narrowed() string {
 	return ""
 }
 
+// filterable reports whether a filter can be applied without revealing more than is published.
+func (c column) filterable() bool {
+	kind := c.query.Columns[c.index].Kind
+	switch narrowed := c.narrowed(); {
+	case c.masked():
+		return false
+	case narrowed == "", narrowed == "boolean" && kind == database.Integer:
+		return true
+	default:
+		return spans[narrowed].layout != "" && slices.Contains([]database.Kind{database.Text, database.Integer, database.Date, database.DateTime}, kind)
+	}
+}
+
+// sortable is filterable for t-order. A place in the order of many dates of birth would tell the
+// day, where only the year is published. The order within a day is not held to be private.
+func (c column) sortable() bool { return !c.masked() && (c.narrowed() == "" || c.narrowed() == "date") }
+
 // columnsNamed finds the columns with a name, whole or without its language, datatype or target.
 func (r *renderer) columnsNamed(c *class, name string) (columns []column) {
 	if first := r.plan.of(c.own[0]); strings.EqualFold(first.Columns[0].Name, name) {
@@ -56,10 +75,6 @@ func (r *renderer) columnsNamed(c *class, name string) (columns []column) {
 	return columns
 }
 
-func errMasked(name string) error {
-	return RequestError(fmt.Sprintf("column %q can be neither filtered nor sorted", name))
-}
-
 // filters returns a condition on the id for each parameter that names a column.
 func (r *renderer) filters(c *class, params url.Values) (where []database.Condition, err error) {
 	for _, name := range slices.Sorted(maps.Keys(params)) {
@@ -67,8 +82,8 @@ func (r *renderer) filters(c *class, params url.Values) (where []database.Condit
 		if columns == nil || strings.HasPrefix(name, "t-") {
 			continue
 		}
-		if slices.ContainsFunc(columns, column.masked) {
-			return nil, errMasked(name)
+		if slices.ContainsFunc(columns, func(c column) bool { return !c.filterable() }) {
+			return nil, RequestError(fmt.Sprintf("column %q cannot be filtered", name))
 		}
 		for _, value := range params[name] {
 			if len(where) == maxFilters {
@@ -76,11 +91,7 @@ func (r *renderer) filters(c *class, params url.Values) (where []database.Condit
 			}
 			matches := make([]database.Condition, len(columns))
 			for i, col := range columns {
-				match := r.matching(col, value)
-				if match == nil {
-					return nil, RequestError(fmt.Sprintf("column %q cannot be filtered", name))
-				}
-				matches[i] = database.Among(0, col.query.Query, match)
+				matches[i] = database.Among(0, col.query.Query, r.matching(col, value))
 			}
 			where = append(where, database.Any(matches...))
 		}
@@ -94,52 +105,85 @@ var spans = map[string]struct {
 	years, months, days int
 }{"gYear": {"2006", 1, 0, 0}, "gYearMonth": {"2006-01", 0, 1, 0}, "date": {time.DateOnly, 0, 0, 1}}
 
-// matching returns the condition under which a column is published as a value. It returns nil if
-// that cannot be asked without revealing more than is published.
+// matching returns the condition under which a filterable column is published as a value.
 func (c *config) matching(col column, value string) database.Condition {
-	stored, never := &col.query.Columns[col.index], database.Is(col.index)
-	narrowed := col.narrowed()
-	if narrowed == "" {
-		return database.IsExactly(col.index, c.storedAs(stored, value)...)
-	}
-	if narrowed == "boolean" && stored.Kind == database.Integer {
-		if truth, _ := xsd.Boolean(value); truth != "true" && truth != "false" {
-			return never
-		} else if truth == "true" {
+	switch narrowed := col.narrowed(); {
+	case narrowed == "boolean":
+		switch truth, ok := xsd.Boolean(value); {
+		case !ok:
+			return database.Is(col.index)
+		case truth == "true":
 			return database.Not(database.Is(col.index, "0"))
 		}
 		return database.Is(col.index, "0")
+	case narrowed != "":
+		return col.within(narrowed, value)
+	case col.property != nil && col.datatype.Value() == rdf.XSD+"gYear":
+		// An integer is a year or, if it is long, Unix seconds.
+		if len(value) > len("-99999") {
+			return database.Is(col.index)
+		}
+		return database.Any(database.Is(col.index, value), col.within("gYear", value))
 	}
-	span, ok := spans[narrowed]
-	if !ok || !slices.Contains([]database.Kind{database.Text, database.Date, database.DateTime}, stored.Kind) {
-		return nil
-	}
-	from, err := time.Parse(span.layout, value)
-	if err != nil || from.Year() < 1 || from.Year() > 9998 {
-		return never
-	}
-	if stored.Kind != database.Text {
-		span.layout = time.DateOnly
-	}
-	bound := func(t time.Time) database.Value {
-		return database.Value{Kind: stored.Kind, Text: t.Format(span.layout)}
-	}
-	return database.All(database.Compare(col.index, database.AtLeast, bound(from)),
-		database.Compare(col.index, database.Less, bound(from.AddDate(span.years, span.months, span.days))))
+	return database.IsExactly(col.index, c.storedAs(col, value)...)
 }
 
+// firstUnix is the lowest number that is read as Unix seconds where a date is asked for.
+const firstUnix = 100_000_000
+
+// within holds where a column lies in the days that a value of one of the spans stands for.
+func (c column) within(datatype, value string) database.Condition {
+	span, kind := spans[datatype], c.query.Columns[c.index].Kind
+	from, err := time.Parse(span.layout, value)
+	if err != nil || from.Year() < 1 || from.Year() > 9998 {
+		return database.Is(c.index)
+	}
+	bound := func(t time.Time) database.Value {
+		switch kind {
+		case database.Integer:
+			return database.Value{Kind: kind, Text: strconv.FormatInt(max(t.Unix(), firstUnix), 10)}
+		case database.Text:
+			return database.Value{Kind: kind, Text: t.Format(span.layout)}
+		}
+		return database.Value{Kind: kind, Text: t.Format(time.DateOnly)}
+	}
+	return database.All(database.Compare(c.index, database.AtLeast, bound(from)),
+		database.Compare(c.index, database.Less, bound(from.AddDate(span.years, span.months, span.days))))
+}
+
+var durationField = lazyregexp.New(`[\d.]+`)
+
 // storedAs returns the texts that a column may hold for a value as it is published.
-func (c *config) storedAs(column *database.Column, value string) []string {
-	if bytes, err := hex.DecodeString(value); err == nil && column.Kind == database.Binary {
-		return []string{value, string(bytes)}
+func (c *config) storedAs(col column, value string) []string {
+	texts, stored := []string{value}, col.query.Columns[col.index].Element()
+	if bytes, err := hex.DecodeString(value); err == nil && stored.Kind == database.Binary {
+		return append(texts, string(bytes))
+	}
+	if length, negative := strings.CutPrefix(value, "-"); negative && stored.Kind == database.Duration {
+		return append(texts, durationField().ReplaceAllString(length, "-$0"))
 	}
 	m, ok := xsd.ParseMoment(value)
-	if !ok || column.Kind != database.DateTime {
-		return []string{value}
+	if !ok || stored.Kind != database.DateTime && (col.property == nil || col.datatype != xsdDateTime) {
+		return texts
 	}
-	if m.Zoned && !column.Zoned && c.location != nil {
-		m.Wall, m.Offset = m.UTC().Add(xsd.OffsetAt(m.UTC(), c.location)), 0
+	spell := func(wall time.Time, zone string) {
+		text := xsd.Moment{Wall: wall, Fraction: m.Fraction}.DateTime() + zone
+		texts = append(texts, text, strings.Replace(text, "T", " ", 1))
 	}
-	m.Zoned = false
-	return []string{value, m.DateTime(), strings.Replace(m.DateTime(), "T", " ", 1)}
+	if m.Zoned && (stored.Loose || stored.Kind != database.DateTime) {
+		texts = append(texts, strings.TrimSuffix(strconv.FormatInt(m.UTC().Unix(), 10)+"."+m.Fraction, "."))
+		for _, zone := range []string{"Z", "+00", "+00:00"} {
+			spell(m.UTC(), zone)
+		}
+	}
+	if !m.Zoned || stored.Zoned || c.location == nil {
+		spell(m.UTC(), "")
+		return texts
+	}
+	for _, near := range []time.Duration{-24 * time.Hour, 24 * time.Hour} { // the clocks may have changed
+		if wall := m.UTC().Add(xsd.OffsetAt(m.UTC().Add(near), c.location)); (xsd.Moment{Wall: wall}).In(c.location).UTC().Equal(m.UTC()) {
+			spell(wall, "")
+		}
+	}
+	return texts
 }

@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/triplify/triplify/rdf"
@@ -130,6 +131,17 @@ func (n *namespaces) spellings(iri string) []string {
 		}
 	}
 	return ids
+}
+
+// mints reports whether the first query of a class seems to make ids whose IRIs start with some text,
+// as CONCAT('base:node/', id) does.
+func (n *namespaces) mints(c *class, start string) bool {
+	return slices.ContainsFunc(n.spellings(start), c.own[0].source.Mentions)
+}
+
+// minted reports whether any class mints IRIs below the name of a class, which need not exist.
+func (c *config) minted(name string) bool {
+	return slices.ContainsFunc(c.classes, func(other *class) bool { return c.mints(other, c.classPrefix(name)) })
 }
 
 // owners returns the documents that an IRI below the base is published by, if any of them exists.

@@ -86,9 +86,7 @@ func (r *renderer) needsOwner(iri string, owners []Key) bool {
 	linked := slices.ContainsFunc(r.plan.queries, func(q *boundQuery) bool {
 		return slices.ContainsFunc(q.fields, func(f field) bool { return f.property != nil && f.class == key.Class })
 	})
-	return linked && !slices.ContainsFunc(r.classes, func(c *class) bool {
-		return c.own[0].source.Mentions(escapeID(key.Class) + "/")
-	})
+	return linked && !r.minted(key.Class)
 }
 
 // labelRead is one Select for labels.

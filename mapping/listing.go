@@ -135,7 +135,7 @@ func (r *renderer) listClass(ctx context.Context, l *Listing, c *class, shown de
 		return r.streamClass(ctx, c, w.where)
 	}
 	last := ""
-	return r.reader.Stream(ctx, r.selectIDs(c, w.where...), func(row []database.Value) error {
+	return r.rows(ctx, r.selectIDs(c, w.where...), func(row []database.Value) error {
 		if !r.hasID(w.query, row) || row[0].Text == last {
 			return nil
 		}

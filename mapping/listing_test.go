@@ -147,11 +147,13 @@ func TestNarrowedColumnsRevealNothingMore(t *testing.T) {
 				t.Errorf("%s: got %q, want %q", query, got, want)
 			}
 		}
-		if _, err := f.try("t?month=--05"); !isRequestError(err) {
-			t.Errorf("got %v, want a RequestError", err)
+		for _, query := range []string{"month=--05", "t-order=month", "t-order=year", "t-order=flag"} {
+			if _, err := f.try("t?" + query); !isRequestError(err) {
+				t.Errorf("%s: got %v, want a RequestError", query, err)
+			}
 		}
-		l, _ := f.Listing("t", url.Values{"t-order": {"year"}, "t-results": {"1"}})
-		if page, err := f.Page(t.Context(), l); err != nil || page.Next.Encode() != "t-order=year&t-results=1&t-start=1" {
+		l, _ := f.Listing("t", url.Values{"t-order": {"day"}, "t-results": {"1"}})
+		if page, err := f.Page(t.Context(), l); err != nil || page.Next.Encode() != "t-order=day&t-results=1&t-start=1" {
 			t.Errorf("got %v, %v", page, err)
 		}
 	})

@@ -50,7 +50,7 @@ func (m *Mapping) Outline(ctx context.Context) (*Outline, error) {
 		class := ClassOutline{Name: c.name, IRI: c.iri().Value(), Types: c.types, ID: p.of(c.own[0]).Columns[0].Name}
 		for i, q := range c.own {
 			for _, column := range p.of(q).columns() {
-				column.Sortable = column.Filterable && i == 0
+				column.Sortable = column.Sortable && i == 0
 				if !slices.ContainsFunc(class.Columns, func(c Column) bool { return c.Name == column.Name }) {
 					class.Columns = append(class.Columns, column)
 				}
@@ -71,9 +71,10 @@ func (m *Mapping) Outline(ctx context.Context) (*Outline, error) {
 func (q *boundQuery) columns() (columns []Column) {
 	for _, f := range q.fields {
 		if f.property != nil {
+			c := column{q, f.column, f.property}
 			columns = append(columns, Column{
 				Name: f.name, Predicate: f.predicate, Datatype: f.datatype,
-				Link: f.link != linkNone, Class: f.class, Filterable: f.callback == nil,
+				Link: f.link != linkNone, Class: f.class, Filterable: c.filterable(), Sortable: c.sortable(),
 			})
 		}
 	}

@@ -18,7 +18,7 @@ type class struct {
 	types  []rdf.Term // none with noType
 	own    []*query   // filtered on the id; the first decides which ids exist
 	keyed  []*query   // filtered on another column
-	// mints holds the classes below which the first query seems to make IRIs, as in 'base:node/1#id'.
+	// mints holds what [namespaces.mints] says of the prefix of each class.
 	mints map[string]bool
 }
 
@@ -129,9 +129,7 @@ func (m *Mapping) parseSQL(text []byte) error {
 		}
 		c.mints = map[string]bool{}
 		for _, other := range m.classes {
-			if s := c.own[0].source; s.Mentions(other.prefix) || s.Mentions("base:"+other.prefix[len(m.base):]) {
-				c.mints[other.name] = true
-			}
+			c.mints[other.name] = m.mints(c, other.prefix)
 		}
 	}
 	for _, p := range m.patterns {

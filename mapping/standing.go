@@ -131,30 +131,38 @@ func (r *renderer) namers(ctx context.Context, standings []*standing) (map[strin
 			}
 			namers[stem] = nil
 			for _, c := range classes {
-				if c.own[0].source.Mentions(stem) {
+				if r.mints(c, stem) {
 					namers[stem] = append(namers[stem], c)
 					continue
 				}
-				probe := r.selectIDs(c, startingWith(stem, database.StartsWith(0, stem)))
-				probe.Limit = 1
-				questions, selects = append(questions, question{stem, c}), append(selects, probe)
+				// No text ends the range in every collation, so the first id after it is looked at too.
+				within := r.selectIDs(c, startingWith(stem, database.StartsWith(0, stem)))
+				after := r.selectIDs(c, database.Compare(0, database.AtLeast, rangeEnd(stem)), database.MayStartWith(0, stem))
+				within.Limit, after.Limit, after.OrderBy = 1, 1, []database.Order{{Column: 0}}
+				questions, selects = append(questions, question{stem, c}, question{stem, c}), append(selects, within, after)
 			}
 		}
 	}
-	return namers, r.reader.Read(ctx, selects, func(i int, _ []database.Value) error {
-		namers[questions[i].stem] = append(namers[questions[i].stem], questions[i].class)
+	return namers, r.reader.Read(ctx, selects, func(i int, row []database.Value) error {
+		if q := questions[i]; (i%2 == 0 || strings.HasPrefix(row[0].Text, q.stem)) && !slices.Contains(namers[q.stem], q.class) {
+			namers[q.stem] = append(namers[q.stem], q.class)
+		}
 		return nil
 	})
 }
 
 func (r *renderer) hasTextIDs(c *class) bool { return r.plan.of(c.own[0]).Columns[0].TakesText() }
 
-// startingWith adds to a condition on ids with a common start the range that an index can serve,
-// which holds them in any collation.
+// startingWith adds to a condition on ids with a common start a range that an index can serve.
+// In any collation it holds those that go on with a Latin letter, a digit or "#".
 func startingWith(start string, condition database.Condition) database.Condition {
 	return database.All(
 		database.Compare(0, database.AtLeast, database.Value{Kind: database.Text, Text: start}),
-		database.Compare(0, database.Less, database.Value{Kind: database.Text, Text: start + "zzzzzzzz"}), condition)
+		database.Compare(0, database.Less, rangeEnd(start)), condition)
+}
+
+func rangeEnd(start string) database.Value {
+	return database.Value{Kind: database.Text, Text: start + "zzzzzzzz"}
 }
 
 // withFragments finds the documents whose id is one of some ids, with or without a fragment.

@@ -50,3 +50,16 @@ queries:
 		}
 	})
 }
+
+func TestDraftsStayHiddenAmongIDsInAnyScript(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, db *dbtest.DB) {
+		db.Run(t, blog+"ALTER TABLE posts ADD guid VARCHAR(40); UPDATE posts SET guid = CONCAT('http://y.test/Я', id)")
+		f := open(t, db, `
+noType: true
+queries:
+  post: SELECT guid FROM posts WHERE published = 1
+  user: [SELECT id FROM users, author: "SELECT guid AS id, title FROM posts"]
+`)
+		f.want(f.get("user/1"), `<http://y.test/Я1> :title "First"`)
+	})
+}

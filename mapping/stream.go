@@ -44,6 +44,32 @@ func (r *renderer) streamClass(ctx context.Context, c *class, where []database.C
 	return r.stream(ctx, c.own, selects, c.types, func(id string) (subject, graph rdf.Term) { return r.document(c, id) })
 }
 
+type progressKey struct{}
+
+// WithProgress returns a context under which dumps, listings and patterns call progress as rows
+// arrive, on the goroutine that emits. They may read for long without a statement to emit.
+func WithProgress(ctx context.Context, progress func()) context.Context {
+	return context.WithValue(ctx, progressKey{}, progress)
+}
+
+// progressRows are read between two reports of progress.
+const progressRows = 256
+
+// rows streams the rows of a Select.
+func (r *renderer) rows(ctx context.Context, s database.Select, each func([]database.Value) error) error {
+	progress, _ := ctx.Value(progressKey{}).(func())
+	if progress == nil {
+		return r.reader.Stream(ctx, s, each)
+	}
+	count := 0
+	return r.reader.Stream(ctx, s, func(row []database.Value) error {
+		if count++; count%progressRows == 0 {
+			progress()
+		}
+		return each(row)
+	})
+}
+
 // spillBudget is the memory for rows that wait to learn whether their id exists.
 const spillBudget = 8 << 20
 
@@ -72,7 +98,7 @@ func (r *renderer) stream(ctx context.Context, queries []*query, selects []datab
 	}()
 
 	first := r.plan.of(queries[0])
-	err := r.reader.Stream(ctx, selects[0], func(row []database.Value) error {
+	err := r.rows(ctx, selects[0], func(row []database.Value) error {
 		if !r.hasID(first, row) {
 			return nil
 		}
@@ -97,7 +123,7 @@ func (r *renderer) stream(ctx context.Context, queries []*query, selects []datab
 	for i := 1; i < len(queries) && err == nil; i++ {
 		q := r.plan.of(queries[i])
 		last = ""
-		err = r.reader.Stream(ctx, selects[i], func(row []database.Value) error {
+		err = r.rows(ctx, selects[i], func(row []database.Value) error {
 			if !r.hasID(q, row) {
 				return nil
 			}

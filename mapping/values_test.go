@@ -2,11 +2,13 @@ package mapping
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/triplify/triplify/internal/dbtest"
+	"github.com/triplify/triplify/rdf"
 )
 
 const (
@@ -26,6 +28,7 @@ var valueCases = []struct {
 	timezone               string
 	want                   string // the objects, joined by |
 	skipped                bool
+	asStored               bool // a filter does not take the published form
 }{
 	{on: onAll, sqlType: "INTEGER", value: "0", want: `"0"^^xsd:integer`},
 	{on: onAll, sqlType: "INTEGER", value: "NULL"},
@@ -55,7 +58,7 @@ var valueCases = []struct {
 	{on: onMySQL, sqlType: "VARCHAR(9) COLLATE utf8mb4_bin", value: "'Sören'", want: `"Sören"`},
 	{on: onAll, sqlType: "TEXT", value: "'Haus'", suffix: "@de-CH", want: `"Haus"@de-CH`},
 	{on: onAll, sqlType: "TEXT", value: "'n/a'", suffix: "^^xsd:integer", skipped: true},
-	{on: onAll, sqlType: "TEXT", value: "' +007 '", suffix: "^^xsd:integer", want: `"7"^^xsd:integer`},
+	{on: onAll, sqlType: "TEXT", value: "' +007 '", suffix: "^^xsd:integer", asStored: true, want: `"7"^^xsd:integer`},
 	{on: onAll, sqlType: "INTEGER", value: "7", suffix: "^^xsd:string", want: `"7"`},
 	{on: onAll, sqlType: "TEXT", value: "'<b>'", suffix: "^^rdf:HTML", want: `"<b>"^^rdf:HTML`},
 	{on: onSQLite, sqlType: "INTEGER", value: "'many'", want: `"many"`},
@@ -80,12 +83,21 @@ var valueCases = []struct {
 	{on: onMySQL | onSQLite, sqlType: "DATE", value: "'2200-00-08'", skipped: true},
 	{on: onPostgres, sqlType: "DATE", value: "'infinity'", skipped: true},
 	{on: onPostgres, sqlType: "TIMESTAMPTZ", value: "'-infinity'", skipped: true},
-	{on: onPostgres, sqlType: "DATE", value: "'0044-03-15 BC'", want: `"-0043-03-15"^^xsd:date`},
-	{on: onPostgres, sqlType: "TIMESTAMP", value: "'294276-12-31 23:59:59'", want: `"294276-12-31T23:59:59"^^xsd:dateTime`},
+	{on: onPostgres, sqlType: "DATE", value: "'0044-03-15 BC'", asStored: true, want: `"-0043-03-15"^^xsd:date`},
+	{on: onPostgres, sqlType: "TIMESTAMP", value: "'294276-12-31 23:59:59'", asStored: true, want: `"294276-12-31T23:59:59"^^xsd:dateTime`},
 	{on: onPostgres | onSQLite, sqlType: "TIMESTAMPTZ", value: "'1984-03-28 00:00:00+00'", want: `"1984-03-28T00:00:00Z"^^xsd:dateTime`},
 	{on: onMySQL, sqlType: "TIMESTAMP", value: "'1984-03-28 00:00:00'", timezone: "Asia/Tokyo", want: `"1984-03-28T00:00:00Z"^^xsd:dateTime`},
 	{on: onAll, sqlType: "TIME(6)", value: "'05:00:02.856665'", want: `"05:00:02.856665"^^xsd:time`},
-	{on: onMySQL, sqlType: "TIME", value: "'100:30:00'", want: `"P4DT4H30M"^^xsd:duration`},
+	{on: onPostgres, sqlType: "TIMETZ", value: "'01:58:06+02'", want: `"23:58:06Z"^^xsd:time`},
+	{on: onPostgres, sqlType: "INTERVAL", value: "'-2 days'", want: `"-P2D"^^xsd:duration`},
+	{on: onPostgres, sqlType: "TIMESTAMPTZ[]", value: "'{2008-01-01 17:58:06+01}'", want: `"2008-01-01T16:58:06Z"^^xsd:dateTime`},
+	{on: onPostgres, sqlType: "NUMERIC(5,2)[]", value: "'{2.5}'", want: `"2.5"^^xsd:decimal`},
+	{on: onSQLite, sqlType: "DATETIME", value: "'2008-01-01T17:58:06Z'", want: `"2008-01-01T17:58:06Z"^^xsd:dateTime`},
+	{on: onAll, sqlType: "TEXT", value: "'2008-01-01 17:58:06'", suffix: "^^xsd:dateTime", want: `"2008-01-01T17:58:06"^^xsd:dateTime`},
+	{on: onAll, sqlType: "BIGINT", value: "1199210286", suffix: "^^xsd:date", want: `"2008-01-01"^^xsd:date`},
+	{on: onAll, sqlType: "BIGINT", value: "1199210286", suffix: "^^xsd:gYear", want: `"2008"^^xsd:gYear`},
+	{on: onAll, sqlType: "INTEGER", value: "800", suffix: "^^xsd:gYear", want: `"0800"^^xsd:gYear`},
+	{on: onMySQL, sqlType: "TIME", value: "'100:30:00'", asStored: true, want: `"P4DT4H30M"^^xsd:duration`},
 	{on: onPostgres, sqlType: "INTERVAL", value: "'1 year 2 days'", want: `"P1Y2D"^^xsd:duration`},
 	{on: onAll, sqlType: "DATETIME(6)", value: "'2008-01-01 05:00:02.856665'", want: `"2008-01-01T05:00:02.856665"^^xsd:dateTime`},
 	{on: onAll, sqlType: "DATETIME(6)", value: "'2008-01-01 23:30:00'", suffix: "^^xsd:date", timezone: "America/Denver", want: `"2008-01-01"^^xsd:date`},
@@ -137,6 +149,13 @@ queries:
 				}
 				f.want(f.get("t/1"), want...)
 				f.wantSame(f.dump(), f.get("t/1"))
+				for _, q := range f.dump() {
+					if !c.asStored && q.Object.Kind() == rdf.KindLiteral && q.Predicate.Value() == testBase+"vocabulary/v" {
+						if got, err := f.try("t?v=" + url.QueryEscape(q.Object.Value())); subjects(got) != "t/1" {
+							t.Errorf("a filter on %s finds %q, %v", q.Object, subjects(got), err)
+						}
+					}
+				}
 				if skipped := len(f.skips) > 0; skipped != c.skipped {
 					t.Errorf("skipped %v", f.skips)
 				}

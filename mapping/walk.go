@@ -48,11 +48,8 @@ func (r *renderer) newWalk(l *Listing, c *class) (w *walk, err error) {
 		}
 	}
 	columns := r.columnsNamed(c, name)
-	switch {
-	case columns == nil || columns[0].query != w.query:
+	if columns == nil || columns[0].query != w.query || !columns[0].sortable() {
 		return nil, RequestError(fmt.Sprintf("t-order: %q is not a column that this class can be sorted by", name))
-	case columns[0].masked():
-		return nil, errMasked(name)
 	}
 	w.sort, w.private = columns[0].index, columns[0].narrowed() != ""
 	return w, nil

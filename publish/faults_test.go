@@ -71,6 +71,17 @@ func TestSlowQueriesTimeOut(t *testing.T) {
 	})
 }
 
+func TestRowsThatGiveNoStatementsAreProgress(t *testing.T) {
+	db := dbtest.New(t, dbtest.Postgres)
+	s := serve(t, db, `
+queryTimeout: 1s
+queries:
+  t:
+    - SELECT 0
+    - SELECT n, repeat('x', 1000) AS v, CASE WHEN n % 300 = 0 THEN pg_sleep(0.1)::text END AS pause FROM generate_series(1, 4500) n`)
+	s.want(s.get("-/dump.nt"), "<t/0> a vocabulary:t .")
+}
+
 func TestErrorsTellTheLogAndNotTheClient(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, db *dbtest.DB) {
 		db.Run(t, blog)

@@ -46,6 +46,9 @@ func (h *Handler) serveGraph(w http.ResponseWriter, r *http.Request, g graph) (e
 			if g.feed {
 				emit = out.Write
 			}
+			if g.heavy {
+				ctx = mapping.WithProgress(ctx, b.watchdog.reset)
+			}
 			count := 0
 			err = g.emit(ctx, b.header, func(q rdf.Quad) error {
 				// Some writers hold everything back until the end.

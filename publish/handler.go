@@ -106,12 +106,17 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if script, rest, _ := strings.Cut(path, "/"); script == "index.php" {
 			path = rest
 		}
-		routes := h.compressed
-		if r.Header["Accept-Encoding"] == nil {
-			routes = h.routes
+		routes := h.routes
+		if mayCompress(r) {
+			routes = h.compressed
 		}
 		routes.ServeHTTP(w, relocate(r, path))
 	}
+}
+
+func mayCompress(r *http.Request) bool {
+	codings := r.Header["Accept-Encoding"]
+	return len(codings) > 1 || len(codings) == 1 && codings[0] != "identity"
 }
 
 // relocate returns r with an escaped path below the base in the place of its own.

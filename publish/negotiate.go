@@ -8,6 +8,7 @@ import (
 
 	"github.com/munnerz/goautoneg"
 
+	"github.com/triplify/triplify/internal/lazyregexp"
 	"github.com/triplify/triplify/rdf/syntax"
 )
 
@@ -80,7 +81,7 @@ func (f *formats) choose(r *http.Request, hasPage bool, writable func(syntax.Syn
 	if accept == "*/*" || strings.TrimSpace(accept) == "" {
 		return f.offers[0], nil
 	}
-	ranges := goautoneg.ParseAccept(strings.ToLower(accept))
+	ranges := parseAccept(accept)
 	var best *format
 	var highest preference
 	for _, offer := range f.offers {
@@ -97,6 +98,17 @@ func (f *formats) choose(r *http.Request, hasPage bool, writable func(syntax.Syn
 		})}
 	}
 	return best, nil
+}
+
+// acceptNoise is what RFC 9110 allows in Accept and goautoneg misreads: quoted parameters, which may
+// hold "," and ";", and white space after a weight or of tabs.
+var acceptNoise = lazyregexp.New(`"(?:[^"\\]|\\.)*"|[ \t]+`)
+
+func parseAccept(accept string) []goautoneg.Accept {
+	if strings.ContainsAny(accept, "\"\t") || strings.Contains(accept, " ;") {
+		accept = acceptNoise().ReplaceAllString(accept, "")
+	}
+	return goautoneg.ParseAccept(strings.ToLower(accept))
 }
 
 // prefersPage reports whether a request comes from someone who reads pages.
@@ -128,7 +140,8 @@ func preferenceFor(mediaType string, ranges []goautoneg.Accept) (p preference) {
 		case r.Type == "*":
 			precision = 1
 		}
-		if precision > p.precision {
+		// Parameters are ignored, so ranges that differ in those alone count with their highest weight.
+		if precision > p.precision || precision > 0 && precision == p.precision && r.Q > p.weight {
 			p = preference{r.Q, precision}
 		}
 	}

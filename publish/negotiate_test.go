@@ -22,10 +22,13 @@ func TestAccept(t *testing.T) {
 		"text/turtle;q=0.2, application/rdf+xml;q=0.3":                    "application/rdf+xml",
 		"*/*, application/trig":                                           "application/trig",
 		"*/*, application/n-triples;q=0":                                  "text/turtle; charset=utf-8",
-		"text/*":                                                          "text/turtle; charset=utf-8",
-		"Text/Turtle; charset=utf-8":                                      "text/turtle; charset=utf-8",
-		"text/n3":                                                         "text/n3; charset=utf-8",
-		"application/json":                                                "application/json",
+		"text/turtle;q=0.5,\tapplication/trig":                            "application/trig",
+		"application/trig;q=0.9 ; x=y, text/turtle;q=0.5":                 "application/trig",
+		`application/ld+json;profile="a,b";q=0.1, application/trig;q=0.5`: "application/trig",
+		"text/*":                     "text/turtle; charset=utf-8",
+		"Text/Turtle; charset=utf-8": "text/turtle; charset=utf-8",
+		"text/n3":                    "text/n3; charset=utf-8",
+		"application/json":           "application/json",
 	} {
 		got := s.get("post/1", "Accept", accept)
 		s.wantHeader(got, "Content-Type", want)

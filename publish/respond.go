@@ -2,14 +2,11 @@ package publish
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/base64"
 	"errors"
 	"maps"
 	"net"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -38,9 +35,7 @@ type whole struct {
 func (h *Handler) respond(w http.ResponseWriter, r *http.Request, a answer) error {
 	key := cacheKey{a.contentType, r.URL.Path, r.URL.RawQuery}
 	if cached := h.cache.get(key); cached != nil {
-		w.Header().Set("Age", strconv.Itoa(int(time.Since(cached.made).Seconds())))
-		h.send(w, r, a, cached)
-		return nil
+		return h.send(w, r, a, cached)
 	}
 
 	ticket := ticket{admission: h.admission}
@@ -48,16 +43,19 @@ func (h *Handler) respond(w http.ResponseWriter, r *http.Request, a answer) erro
 	b := newBody(w)
 	defer b.release()
 	b.overflow = func() (err error) {
-		if r.Method != http.MethodHead && a.heavy && !ticket.tryStream() {
+		if r.Method == http.MethodHead || precondition(r, "") != http.StatusOK {
+			return errNoBody
+		}
+		if a.heavy && !ticket.tryStream() {
 			return errNoStream
 		}
-		if h.setHeaders(w, a, b.header); r.Method == http.MethodHead {
-			return errHeadDone
-		}
 		if a.heavy && h.mapping.LocksOutWriters() {
-			b.spool, err = newSpool(w)
+			if b.spool, err = newSpool(w); err != nil {
+				return err
+			}
 		}
-		return err
+		h.setHeaders(w, a, b.header)
+		return nil
 	}
 
 	err := h.produce(r.Context(), a, b, &ticket)
@@ -72,29 +70,26 @@ func (h *Handler) respond(w http.ResponseWriter, r *http.Request, a answer) erro
 	err = b.finish(err)
 	ticket.release()
 	switch {
-	case errors.Is(err, errHeadDone):
-		_ = http.NewResponseController(w).Flush() // or the length would be given as 0
+	case errors.Is(err, errNoBody):
+		return h.send(w, r, a, &whole{header: b.header})
 	case err != nil && b.streaming:
 		h.report(r, err)
 		abort(w)
 	case err != nil:
 		return err
 	case !b.streaming:
-		sum := sha256.Sum256(b.held)
-		sum = sha256.Sum256(append(sum[:], a.contentType...))
-		// The tag is weak because it stands for every compression of the body.
-		made := &whole{header: b.header, bytes: b.held, etag: `W/"` + base64.RawURLEncoding.EncodeToString(sum[:15]) + `"`}
+		made := &whole{header: b.header, bytes: b.held, etag: entityTag(a.contentType, b.held)}
 		if !a.live {
 			h.cache.put(key, made)
 		}
-		h.send(w, r, a, made)
+		return h.send(w, r, a, made)
 	}
 	return nil
 }
 
 var (
 	errNoStream = errors.New("every stream is taken")
-	errHeadDone = errors.New("the headers are known")
+	errNoBody   = errors.New("the headers are all that is asked for")
 )
 
 func (h *Handler) produce(ctx context.Context, a answer, b *body, t *ticket) error {
@@ -122,29 +117,31 @@ func (h *Handler) setHeaders(w http.ResponseWriter, a answer, own http.Header) {
 	maps.Copy(header, own)
 }
 
-func (h *Handler) send(w http.ResponseWriter, r *http.Request, a answer, made *whole) {
-	h.setHeaders(w, a, made.header)
-	w.Header()["Etag"] = []string{made.etag}
-	if matches(r.Header["If-None-Match"], made.etag) {
-		w.WriteHeader(http.StatusNotModified)
-		return
+// send answers with a whole body or, if made has no tag, with the headers of a stream.
+func (h *Handler) send(w http.ResponseWriter, r *http.Request, a answer, made *whole) error {
+	status, header := precondition(r, made.etag), w.Header()
+	if status == http.StatusPreconditionFailed {
+		return errWeakTags
 	}
-	w.Header()["Content-Length"] = []string{strconv.Itoa(len(made.bytes))}
-	if r.Method != http.MethodHead {
+	if h.setHeaders(w, a, made.header); made.etag != "" {
+		header["Etag"] = []string{made.etag}
+	}
+	if !made.made.IsZero() {
+		header.Set("Age", strconv.Itoa(int(time.Since(made.made).Seconds())))
+	}
+	switch {
+	case status == http.StatusNotModified:
+		w.WriteHeader(status)
+	case r.Method != http.MethodHead:
+		header["Content-Length"] = []string{strconv.Itoa(len(made.bytes))}
 		_ = writePatiently(w, made.bytes) // the client has left
+	case made.etag != "" && !mayCompress(r):
+		header["Content-Length"] = []string{strconv.Itoa(len(made.bytes))}
+	default:
+		// Any length must be that of the answer to GET (RFC 9110, section 8.6), and net/http would give 0.
+		_ = http.NewResponseController(w).Flush()
 	}
-}
-
-// matches is the weak comparison of If-None-Match (RFC 9110, section 13.1.2).
-func matches(fields []string, etag string) bool {
-	for _, field := range fields {
-		for tag := range strings.SplitSeq(field, ",") {
-			if tag = strings.TrimSpace(tag); tag == "*" || strings.TrimPrefix(tag, "W/") == strings.TrimPrefix(etag, "W/") {
-				return true
-			}
-		}
-	}
-	return false
+	return nil
 }
 
 // abort breaks a response that has begun. The deadline keeps the compressor from ending it properly.

@@ -27,6 +27,25 @@ func TestETags(t *testing.T) {
 	s.get("post/1", "If-None-Match", etag)
 }
 
+func TestPreconditions(t *testing.T) {
+	s, _ := serveBlog(t, large(new(dbtest.DB), 2000)+"TTL: 1h")
+	for _, path := range []string{"post/1", "large"} {
+		s.get(path, "If-Match", "*", "If-None-Match", `"other",`)
+		s.wantHeader(s.do(http.StatusNotModified, http.MethodGet, path, "If-None-Match", "*"), "Cache-Control", "max-age=3600")
+		failed := s.do(http.StatusPreconditionFailed, http.MethodGet, path, "If-Match", `"other"`, "If-None-Match", "*")
+		s.wantHeader(failed, "Cache-Control", "no-store")
+	}
+	s.do(http.StatusPreconditionFailed, http.MethodGet, "post/1", "If-Match", s.get("post/1").header.Get("ETag"))
+	s.do(http.StatusNotFound, http.MethodGet, "post/9", "If-Match", `"other"`)
+}
+
+func TestAPathCannotMakeLinksToAnotherHost(t *testing.T) {
+	s := serve(t, dbtest.New(t, dbtest.SQLite), "{base: 'https://x.test/', queries: {'/near$/': SELECT 1}}")
+	s.get("/a/near")
+	s.do(http.StatusNotFound, http.MethodGet, "//y.test/near", "Accept", "text/html")
+	s.wantHeader(s.do(http.StatusMethodNotAllowed, http.MethodPost, "/.well-known/void"), "Allow", "GET, HEAD, OPTIONS")
+}
+
 // large is a class whose listing is streamed.
 func large(db *dbtest.DB, rows int) string {
 	return fmt.Sprintf("  large: SELECT n, '%s' AS text FROM %s\n", strings.Repeat("x", 1000), strings.Replace(db.Numbers(rows), " ORDER BY 1", "", 1))
@@ -38,6 +57,7 @@ func TestHead(t *testing.T) {
 	s.wantHeader(head, "Content-Length", strconv.Itoa(len(full.body)))
 	s.wantHeader(head, "ETag", full.header.Get("ETag"))
 	s.do(http.StatusNotFound, http.MethodHead, "post/9")
+	s.wantHeader(s.do(http.StatusOK, http.MethodHead, "large/1", "Accept-Encoding", "gzip"), "Content-Length", "")
 	for _, encoding := range []string{"identity", "gzip"} {
 		stream := s.do(http.StatusOK, http.MethodHead, "large", "Accept-Encoding", encoding)
 		s.wantHeader(stream, "Content-Type", "application/n-triples")

@@ -25,14 +25,11 @@ func (h *Handler) router() http.Handler {
 	router.Handle("/update/feed{slash:/?}", h.readOnly(h.serveFeed))
 	router.Handle("/"+voidPath, h.readOnly(h.serveVoID))
 	for path, asset := range pages.Assets() {
-		router.Handle("/"+path, h.readOnly(func(w http.ResponseWriter, r *http.Request) error {
-			asset.ServeHTTP(w, r)
-			return nil
-		}))
+		router.Handle("/"+path, h.plain(asset))
 	}
 	if h.mount == "/" {
 		router.Handle("/robots.txt", h.readOnly(serveRobots))
-		router.Handle("/.well-known/void", http.RedirectHandler("/"+voidPath, http.StatusFound))
+		router.Handle("/.well-known/void", h.plain(http.RedirectHandler("/"+voidPath, http.StatusFound)))
 	}
 	data := h.readOnly(h.serveData)
 	router.NotFoundHandler = data
@@ -90,6 +87,14 @@ func (h *Handler) readOnly(serve func(http.ResponseWriter, *http.Request) error)
 	})
 }
 
+// plain is readOnly for a handler that cannot fail.
+func (h *Handler) plain(next http.Handler) http.Handler {
+	return h.readOnly(func(w http.ResponseWriter, r *http.Request) error {
+		next.ServeHTTP(w, r)
+		return nil
+	})
+}
+
 // healthTimeout is short enough for a load balancer to get an answer before it gives up.
 const healthTimeout = 3 * time.Second
 
@@ -134,6 +139,9 @@ func (h *Handler) serveDump(w http.ResponseWriter, r *http.Request) error {
 // serveData answers for the paths that the mapping gives a meaning.
 func (h *Handler) serveData(w http.ResponseWriter, r *http.Request) error {
 	path := pathOf(r)
+	if strings.HasPrefix(path, "/") {
+		return mapping.ErrNotFound // after a mount point of "/", links to it would name a host
+	}
 	if period, ok := updates.ParsePeriod(path); ok && h.log != nil && !h.isClass(path) {
 		return h.servePeriod(w, r, period)
 	}

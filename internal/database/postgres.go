@@ -83,6 +83,7 @@ func setPostgresType(c *Column, name string) {
 	if name == "interval" {
 		c.Kind = Duration
 	}
+	c.opaque = c.opaque || name == "timetz" // two of which differ if their offsets do
 }
 
 var durationText = lazyregexp.New(`^P(-?\d{1,6}[YMD])*(T(-?\d{1,6}(\.\d+)?[HMS])+)?$`)
@@ -92,6 +93,8 @@ func (postgres) forms(c *Column, text string) []Value {
 	case c.Kind != Binary && strings.IndexByte(text, 0) >= 0, c.Kind == Duration && !durationText().MatchString(text),
 		c.typeName == "uuid" && !uuidText().MatchString(text):
 		return nil
+	case c.Kind == Double && (text == "NaN" || strings.TrimPrefix(text, "-") == "INF"):
+		return []Value{{Double, text}}
 	case c.Kind == Integer:
 		if _, err := strconv.ParseInt(text, 10, 64); err != nil {
 			return nil
@@ -103,6 +106,9 @@ func (postgres) forms(c *Column, text string) []Value {
 func (postgres) operand(c *Column, v Value) (string, Value) {
 	if c.Kind == Integer {
 		return "?::bigint", v // a narrower column would refuse a large value
+	}
+	if c.typeName == "timetz" {
+		return "(?::timetz AT TIME ZONE 'UTC')", v
 	}
 	return "?", v
 }
@@ -118,6 +124,9 @@ func (postgres) parameter(kind Kind) string {
 }
 
 func (postgres) sortable(c *Column) string {
+	if c.typeName == "timetz" {
+		return "(" + c.ref + " AT TIME ZONE 'UTC')"
+	}
 	if c.opaque && c.Kind != Duration {
 		return "CASE WHEN " + c.ref + " IS NOT NULL THEN concat(" + c.ref + ") END"
 	}

@@ -48,7 +48,11 @@ func IsExactly(column int, texts ...string) Condition {
 	return func(b *builder, q *Query) {
 		c := &q.Columns[column]
 		if c.Kind == Array {
-			b.write("CAST(" + c.ref + " AS text[]) && ARRAY[" + b.bind("CAST(? AS text)", Value{Text, texts[0]}) + "]")
+			element := *c.element
+			element.ref = "e"
+			b.write("EXISTS (SELECT 1 FROM unnest(", c.ref, ") AS e WHERE ")
+			IsExactly(0, texts...)(b, &Query{Columns: []Column{element}})
+			b.write(")")
 			return
 		}
 		Is(column, texts...)(b, q)
@@ -92,8 +96,13 @@ var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
 // StartsWith holds where a text column starts with some text, and may hold for other letter case.
 func StartsWith(column int, start string) Condition {
+	return All(Like(column, likeEscaper.Replace(start)+"%"), MayStartWith(column, start))
+}
+
+// MayStartWith holds wherever StartsWith does. It only rules out rows by the parts of a joined id.
+func MayStartWith(column int, start string) Condition {
 	return func(b *builder, q *Query) {
-		Like(column, likeEscaper.Replace(start)+"%")(b, q)
+		b.write("1 = 1")
 		b.narrow(q, column, []string{start}, true)
 	}
 }

@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -52,6 +53,9 @@ type Column struct {
 	collation string
 	sortsBy   int // the number of characters, if sorting does not look at all
 }
+
+// Element returns the column of an Array's elements, and any other column as it is.
+func (c *Column) Element() *Column { return cmp.Or(c.element, c) }
 
 // sortKey returns the part of an expression that the column is sorted by.
 func (c *Column) sortKey(expression string) string {
