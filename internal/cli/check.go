@@ -63,9 +63,9 @@ func checkConfig(cmd *cobra.Command, config *configFlags) error {
 	}
 	switch {
 	case faults > 0:
-		return fmt.Errorf("%s has %s", config.file, counted(faults, "error", "errors"))
+		return fmt.Errorf("%s has %s", config.file, counted(faults, "error"))
 	case advice > 0:
-		say(w, "%s has no errors, and %s of advice.", config.file, counted(advice, "piece", "pieces"))
+		say(w, "%s has no errors, and %s of advice.", config.file, counted(advice, "piece"))
 	default:
 		say(w, "%s has no errors.", config.file)
 	}
@@ -78,7 +78,7 @@ func writeSamples(out io.Writer, m *mapping.Mapping, report *mapping.Report) err
 	fmt.Fprintf(&text, "@base <%s> .\n\n", m.Base())
 	prefixes := m.Prefixes()
 	for _, class := range report.Classes {
-		fmt.Fprintf(&text, "# %s: %s\n", class.Name, counted(class.Resources, "resource", "resources"))
+		fmt.Fprintf(&text, "# %s: %s\n", class.Name, counted(class.Resources, "resource"))
 		var sample strings.Builder
 		w := turtle.NewWriter(&sample, rdf.WriteOptions{Prefixes: prefixes})
 		for _, q := range class.Sample {
@@ -97,7 +97,7 @@ func writeSamples(out io.Writer, m *mapping.Mapping, report *mapping.Report) err
 		text.WriteString("\n")
 	}
 	if m.HasChanges() {
-		fmt.Fprintf(&text, "# update: %s\n\n", counted(report.Changes, "change", "changes"))
+		fmt.Fprintf(&text, "# update: %s\n\n", counted(report.Changes, "change"))
 	}
 	_, err := io.WriteString(out, text.String())
 	return err

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -43,6 +42,7 @@ func execute(root *cobra.Command, args []string) int {
 		}
 		return err
 	}
+	keepFlagOrder(root)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetArgs(args)
 
@@ -61,10 +61,15 @@ func execute(root *cobra.Command, args []string) int {
 	return exitFailed
 }
 
+// keepFlagOrder makes --help list flags as they were added, so that related ones stand together.
+func keepFlagOrder(cmd *cobra.Command) {
+	cmd.Flags().SortFlags = false
+	for _, child := range cmd.Commands() {
+		keepFlagOrder(child)
+	}
+}
+
 // usageError is a fault in the command line itself.
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-// say writes a line for the user. There is nowhere to report that this failed.
-func say(w io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(w, format+"\n", args...) }

@@ -25,6 +25,7 @@ type convertFlags struct {
 	lax, allowPrivate bool
 	output            outputFlags
 	microdata         microdataFlag
+	quiet             quietFlag
 }
 
 func convertCommand() *cobra.Command {
@@ -46,8 +47,9 @@ Input may be compressed with gzip, bzip2 or zstd. Without FILE, or with -, it re
 	cmd.Flags().BoolVar(&f.lax, "lax", false, "skip and count what can be left out by itself, such as a bad line of N-Triples or N-Quads")
 	cmd.Flags().BoolVar(&f.allowPrivate, "allow-private", false, "follow redirects and JSON-LD contexts to loopback, private and link-local addresses")
 	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(readableSyntaxes(), cobra.ShellCompDirectiveNoFileComp))
-	f.output.register(cmd, "nquads")
 	f.microdata.register(cmd)
+	f.output.register(cmd, "nquads")
+	f.quiet.register(cmd)
 	return cmd
 }
 
@@ -120,7 +122,7 @@ func (f *convertFlags) convert(cmd *cobra.Command, in input, to syntax.Syntax) e
 
 	merged := false
 	err := f.output.writeLazily(cmd, func(start func(rdf.WriteOptions) rdf.Writer) error {
-		return in.read(func(q rdf.Quad) error {
+		emit, stop := f.quiet.countStatements(cmd, f.output.isStandard(), func(q rdf.Quad) error {
 			if w == nil { // by now the input has declared its prefixes, which the output takes over
 				w = start(rdf.WriteOptions{Prefixes: prefixes})
 			}
@@ -135,6 +137,8 @@ func (f *convertFlags) convert(cmd *cobra.Command, in input, to syntax.Syntax) e
 			skip(err)
 			return nil
 		})
+		defer stop()
+		return in.read(emit)
 	})
 	if skipped > 0 {
 		say(cmd.ErrOrStderr(), "%s: %d skipped", in.name, skipped)

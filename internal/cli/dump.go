@@ -11,6 +11,7 @@ import (
 func dumpCommand() *cobra.Command {
 	var config configFlags
 	var out outputFlags
+	var quiet quietFlag
 	cmd := &cobra.Command{
 		Use:   "dump",
 		Short: "Write every resource of a database as RDF",
@@ -19,14 +20,15 @@ database. A file appears whole or not at all. In N-Quads and TriG each resource 
 		Example: `  triplify dump -o blog.nt.gz
   triplify dump -c blog.yaml --base https://example.com/lod/ --format turtle`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return dump(cmd, &config, &out) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return dump(cmd, &config, &out, quiet) },
 	}
 	config.register(cmd)
 	out.register(cmd, "ntriples")
+	quiet.register(cmd)
 	return cmd
 }
 
-func dump(cmd *cobra.Command, config *configFlags, out *outputFlags) error {
+func dump(cmd *cobra.Command, config *configFlags, out *outputFlags, quiet quietFlag) error {
 	s, err := out.syntax()
 	if err != nil {
 		return err
@@ -47,14 +49,8 @@ func dump(cmd *cobra.Command, config *configFlags, out *outputFlags) error {
 		if err != nil {
 			return err
 		}
-		bar := newStatementBar(cmd, out)
-		if bar == nil {
-			return m.Dump(cmd.Context(), emit)
-		}
-		defer bar.finish()
-		return m.Dump(cmd.Context(), func(q rdf.Quad) error {
-			bar.add()
-			return emit(q)
-		})
+		emit, stop := quiet.countStatements(cmd, out.isStandard(), emit)
+		defer stop()
+		return m.Dump(cmd.Context(), emit)
 	})
 }

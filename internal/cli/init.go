@@ -92,7 +92,7 @@ func writeNew(name, text string) error {
 }
 
 func explainConfig(w io.Writer, config *generate.Config, file string, variableSet bool) {
-	say(w, "Wrote %s with %s.", file, counted(config.Classes, "class", "classes"))
+	say(w, "Wrote %s with %s.", file, counted(config.Classes, "class"))
 	if len(config.Private) > 0 {
 		say(w, "Left out as private: %s.", firstFew(config.Private))
 	}
@@ -119,11 +119,4 @@ func firstFew(names []string) string {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-}
-
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }

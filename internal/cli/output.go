@@ -35,6 +35,8 @@ func (f *outputFlags) syntax() (syntax.Syntax, error) {
 	return s, nil
 }
 
+func (f *outputFlags) isStandard() bool { return output.IsStandard(f.file) }
+
 // write lets produce write statements, and keeps the file only if it succeeds.
 func (f *outputFlags) write(cmd *cobra.Command, opts rdf.WriteOptions, produce func(rdf.Writer) error) error {
 	return f.writeLazily(cmd, func(start func(rdf.WriteOptions) rdf.Writer) error { return produce(start(opts)) })

@@ -11,18 +11,14 @@ func rootCommand() *cobra.Command {
   triplify sync https://example.com/lod/ --state copy -o copy.nq`,
 		Version: version(),
 	}
-	root.AddCommand(
-		// One command a line.
-		demoCommand(),
-		initCommand(),
-		checkCommand(),
-		serveCommand(),
-		dumpCommand(),
-		convertCommand(),
-		crawlCommand(),
-		syncCommand(),
-		registryCommand(),
-		pingbackCommand(),
-	)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Publish a database:", demoCommand(), initCommand(), checkCommand(), serveCommand(), dumpCommand(), pingbackCommand())
+	group("Collect Linked Data:", convertCommand(), crawlCommand(), syncCommand(), registryCommand())
 	return root
 }

@@ -111,7 +111,7 @@ func TestAReloadLetsAnswersFinish(t *testing.T) {
 
 func TestMetricsAndTheAccessLog(t *testing.T) {
 	server := startReloadable(t, dbtest.New(t, dbtest.SQLite), `queries: {t: 'SELECT 1, ''n/a'' AS "v^^xsd:integer"'}`,
-		"--metrics", "127.0.0.1:0", "--access-log", "--log-format", "json")
+		"--metrics", "127.0.0.1:0", "--log-requests", "--log-format", "json")
 	metrics := server.metricsURL()
 	for _, want := range []struct{ URL, Route, Status string }{
 		{"/t/1", "resource", "200"}, {"/t/2", "resource", "404"}, {"/metrics", "listing", "404"}, {"/-/health", "health", "200"},

@@ -19,29 +19,29 @@ const shutdownGrace = 10 * time.Second
 // listenFlag is --listen and the flags about watching a server, which every server has.
 type listenFlag struct {
 	address, metrics, logFormat string
-	accessLog                   bool
+	logRequests                 bool
 }
 
 func (f *listenFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.address, "listen", "127.0.0.1:8080", "listen on `ADDR`, a host and port; :8080 is every interface")
 	cmd.Flags().StringVar(&f.metrics, "metrics", "", "serve Prometheus metrics at /metrics on `ADDR`, such as 127.0.0.1:9090")
 	cmd.Flags().StringVar(&f.logFormat, "log-format", "text", "write the log in `FORMAT`: text or json")
-	cmd.Flags().BoolVar(&f.accessLog, "access-log", false, "log every request, not only those that fail")
+	cmd.Flags().BoolVar(&f.logRequests, "log-requests", false, "log every request, not only those that fail")
 	_ = cmd.RegisterFlagCompletionFunc("log-format", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // server is an HTTP server that has its port.
 type server struct {
-	listener  net.Listener
-	logger    *slog.Logger
-	url       string   // of its root
-	metrics   *metrics // nil without --metrics
-	accessLog bool
-	strangers strangerFlags
+	listener    net.Listener
+	logger      *slog.Logger
+	url         string   // of its root
+	metrics     *metrics // nil without --metrics
+	logRequests bool
+	strangers   strangerFlags
 }
 
 func (f *listenFlag) listen(cmd *cobra.Command) (_ *server, err error) {
-	s := &server{accessLog: f.accessLog}
+	s := &server{logRequests: f.logRequests}
 	switch f.logFormat {
 	case "text":
 		s.logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))

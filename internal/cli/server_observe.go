@@ -18,7 +18,7 @@ type router interface{ Route(*http.Request) string }
 
 // observed adds the metrics and the access log to a handler, where those are switched on.
 func (s *server) observed(handler http.Handler) http.Handler {
-	if s.metrics == nil && !s.accessLog {
+	if s.metrics == nil && !s.logRequests {
 		return handler
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -31,7 +31,7 @@ func (s *server) observed(handler http.Handler) http.Handler {
 		defer func() {
 			elapsed := time.Since(start)
 			s.metrics.count(route, status, sent.Written, elapsed)
-			if s.accessLog {
+			if s.logRequests {
 				s.logger.Info("request", "method", r.Method, "url", r.RequestURI, "route", route, "status", status,
 					"bytes", sent.Written, "seconds", elapsed.Seconds(), "client", r.RemoteAddr)
 			}
