@@ -47,7 +47,7 @@ func (m *Mapping) Activity(ctx context.Context, from, to time.Time, calendar fun
 	for _, log := range r.plan.logs {
 		partial, err := log.timeline.Sample(ctx, r.reader, timeline.Span{From: from, To: to}, counted.calendar, func(at xsd.Moment, row []database.Value) {
 			counted.add(at.UTC(), log.resource.prefix, row[1].Text)
-			if at.UTC().After(newest.cutoff) || len(newest.found) < latest {
+			if len(row) == len(log.Columns) && (at.UTC().After(newest.cutoff) || len(newest.found) < latest) {
 				r.addChangeRow(newest.found, log, at, row)
 				newest.prune(4 * latest)
 			}

@@ -32,7 +32,7 @@ func TestActivityAgreesWithChanges(t *testing.T) {
 			if indexed {
 				db.Run(t, "CREATE INDEX by_time ON t (at); "+db.Pick("ANALYZE", "ANALYZE", "ANALYZE TABLE t"))
 			}
-			m, err := Parse("triplify.yaml", []byte(`{timezone: Europe/Berlin, queries: {update: 'SELECT at, id AS "r->t" FROM t'}}`), Options{Database: db.URL})
+			m, err := Parse("triplify.yaml", []byte(`{timezone: Europe/Berlin, queries: {update: 'SELECT at, id AS "r->t", 1 AS more FROM t'}}`), Options{Database: db.URL})
 			if err != nil {
 				t.Fatal(err)
 			}

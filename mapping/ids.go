@@ -146,18 +146,18 @@ func (c *config) minted(name string) bool {
 
 // owners returns the documents that an IRI below the base is published by, if any of them exists.
 // It returns none if the IRI lies in no class.
-func (c *config) owners(iri string) []Key {
-	path, below := strings.CutPrefix(iri, c.base)
+func (r *renderer) owners(iri string) []Key {
+	path, below := strings.CutPrefix(iri, r.base)
 	path, _, _ = strings.Cut(path, "#")
 	key, ok := splitPath(path)
-	if !below || !ok || key.ID == "" || c.byName[key.Class] == nil {
+	if !below || !ok || key.ID == "" || r.byName[key.Class] == nil {
 		return nil
 	}
 	owners := []Key{key}
-	for _, id := range c.spellings(iri) {
-		for _, class := range c.classes {
-			if class.name == key.Class || class.mints[key.Class] {
-				owners = append(owners, Key{class.name, id})
+	for _, c := range r.classes {
+		if (c.name == key.Class || c.mints[key.Class]) && r.hasTextIDs(c) {
+			for _, id := range r.spellings(iri) {
+				owners = append(owners, Key{c.name, id})
 			}
 		}
 	}

@@ -48,12 +48,9 @@ func (m *Mapping) Labels(ctx context.Context, iris []string, rank func(predicate
 		if _, seen := labels[iri]; seen {
 			continue
 		}
-		owners := m.owners(iri)
+		owners := r.owners(iri)
 		labels[iri] = Label{Missing: r.needsOwner(iri, owners) && !m.IsPattern(iri[len(m.base):])}
-		for i, key := range owners {
-			if i > 0 && !r.hasTextIDs(m.byName[key.Class]) {
-				continue
-			}
+		for _, key := range owners {
 			if owned[key] = append(owned[key], iri); len(owned[key]) == 1 {
 				ids[key.Class] = append(ids[key.Class], key.ID)
 			}

@@ -20,12 +20,12 @@ type standing struct {
 func (s *standing) hidden() bool { return len(s.owners) > 0 && !s.published }
 
 // newStanding starts on a resource. The key names its document, if the row tells that.
-func (c *config) newStanding(iri string, key Key) *standing {
+func (r *renderer) newStanding(iri string, key Key) *standing {
 	s := &standing{iri: iri}
-	if c.byName[key.Class] != nil {
+	if r.byName[key.Class] != nil {
 		s.owners = append(s.owners, key)
 	}
-	s.add(c.owners(iri)...)
+	s.add(r.owners(iri)...)
 	return s
 }
 
@@ -151,7 +151,10 @@ func (r *renderer) namers(ctx context.Context, standings []*standing) (map[strin
 	})
 }
 
-func (r *renderer) hasTextIDs(c *class) bool { return r.plan.of(c.own[0]).Columns[0].TakesText() }
+func (r *renderer) hasTextIDs(c *class) bool {
+	first := r.plan.of(c.own[0]) // nil only in a check, if the query has failed
+	return first != nil && first.Columns[0].TakesText()
+}
 
 // startingWith adds to a condition on ids with a common start a range that an index can serve.
 // In any collation it holds those that go on with a Latin letter, a digit or "#".

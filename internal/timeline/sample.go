@@ -21,7 +21,8 @@ const (
 
 // Sample calls each, in no order and perhaps more than once, for the newest rows of a Span and, if
 // there is a calendar, for the rows of each of its periods. It returns the start of each period of
-// which it may have left rows out; such a period holds at least one.
+// which it may have left rows out; such a period holds at least one. Rows that are not among the
+// newest may have only their first two columns, which an index can often give.
 //
 // With an index, its cost does not grow with the number of rows. Without one it scans once.
 func (t *Timeline) Sample(ctx context.Context, r *database.Reader, span Span, calendar Calendar,
@@ -31,7 +32,7 @@ func (t *Timeline) Sample(ctx context.Context, r *database.Reader, span Span, ca
 	if err != nil {
 		return nil, err
 	}
-	s := &sampling{search{Timeline: t, axis: a, reader: r, span: span, calendar: calendar, found: map[time.Time]bool{}}, each}
+	s := &sampling{search: search{Timeline: t, axis: a, reader: r, span: span, calendar: calendar, found: map[time.Time]bool{}}, each: each}
 	if !indexed {
 		_, err := s.read(ctx, t.selects(a.candidates(span), false, nil))
 		return nil, err
@@ -40,7 +41,7 @@ func (t *Timeline) Sample(ctx context.Context, r *database.Reader, span Span, ca
 	if calendar == nil {
 		limit = fewRows / 2
 	}
-	counts, err := s.read(ctx, s.newest(limit, a.lanes(span)))
+	counts, err := s.read(ctx, s.newest(limit, a.lanes(span), nil))
 	switch {
 	case err != nil || calendar == nil:
 		return nil, err
@@ -53,13 +54,14 @@ func (t *Timeline) Sample(ctx context.Context, r *database.Reader, span Span, ca
 // sampling is one call of Sample.
 type sampling struct {
 	search
-	each func(xsd.Moment, []database.Value)
+	each   func(xsd.Moment, []database.Value)
+	passed int // the calls of each
 }
 
-func (s *sampling) newest(limit int, ranges []database.Condition) []database.Select {
+func (s *sampling) newest(limit int, ranges []database.Condition, columns []int) []database.Select {
 	selects := s.first(limit, ranges...)
 	for i := range selects {
-		selects[i].Columns, selects[i].OrderBy[0].Descending = nil, true
+		selects[i].Columns, selects[i].OrderBy[0].Descending = columns, true
 	}
 	return selects
 }
@@ -71,6 +73,7 @@ func (s *sampling) read(ctx context.Context, selects []database.Select) (counts 
 		counts[i]++
 		if m, ok := s.moment(row); ok && s.span.holds(m.UTC()) {
 			s.each(m, row)
+			s.passed++
 			if s.calendar != nil && !s.recent.holds(m.UTC()) {
 				s.recent = s.calendar(m.UTC())
 				s.found[s.recent.From] = true
@@ -86,6 +89,10 @@ func (s *sampling) share(ctx context.Context) (partial map[time.Time]bool, err e
 	if err != nil {
 		return nil, err
 	}
+	var columns []int
+	if s.passed >= newestRows/2 { // or else invalid rows have stood in for the newest
+		columns = keyColumns
+	}
 	limit := max(minShare, sampleRows/max(len(periods), 1))
 	partial = map[time.Time]bool{}
 	for chunk := range slices.Chunk(periods, maxPeriods) {
@@ -96,7 +103,7 @@ func (s *sampling) share(ctx context.Context) (partial map[time.Time]bool, err e
 				ranges, owners = append(ranges, lane), append(owners, period.From)
 			}
 		}
-		counts, err := s.read(ctx, s.newest(limit, ranges))
+		counts, err := s.read(ctx, s.newest(limit, ranges, columns))
 		if err != nil {
 			return nil, err
 		}
