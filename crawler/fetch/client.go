@@ -53,7 +53,8 @@ type Request struct {
 	URL string
 	// Accept replaces [Options.Accept].
 	Accept string
-	// Validators, from an earlier response, ask for 304 Not Modified if they still hold.
+	// Validators, from an earlier response, ask for 304 Not Modified if they still hold. They do not
+	// follow a redirect.
 	Validators Validators
 	// MaxSize and Timeout replace those of [Options]. Use [None] to stream a dump.
 	MaxSize int64
@@ -64,7 +65,7 @@ type Request struct {
 type Validators struct{ ETag, LastModified string }
 
 // Get waits for the domain's turn, follows redirects and repeats what is [Retryable]. The response
-// has a 2xx status or 304; any other is a [*StatusError].
+// is a whole document or 304; any other is a [*StatusError].
 //
 // The domain is busy until the body has been read or closed. Do one of these before asking the same
 // domain for anything else, such as a JSON-LD context.
@@ -79,7 +80,8 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 		case redirects == c.options.MaxRedirects:
 			return nil, ErrRedirects
 		default:
-			request.URL, redirects, retries = response.Location, redirects+1, 0
+			// Validators tell apart the versions of one resource only (RFC 9110, section 15.4).
+			request.URL, request.Validators, redirects, retries = response.Location, Validators{}, redirects+1, 0
 		}
 	}
 }

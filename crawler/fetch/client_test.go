@@ -166,7 +166,9 @@ func TestRobots(t *testing.T) {
 
 func TestRobotsStatus(t *testing.T) {
 	web, client := start(t, fetch.Options{})
-	for status, allowed := range map[int]bool{401: true, 403: true, 404: true, 429: false, 500: false, 503: false} {
+	for status, allowed := range map[int]bool{
+		202: false, 204: true, 206: false, 401: true, 403: true, 404: true, 407: false, 429: false, 500: false, 501: false, 503: false,
+	} {
 		site := fmt.Sprintf("http://s%d.test", status)
 		web.Status(site+"/robots.txt", status)
 		web.Page(site, "text/turtle", "doc")

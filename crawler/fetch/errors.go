@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 )
@@ -49,10 +50,14 @@ func Temporary(err error) bool {
 	if _, unread := errors.AsType[*RobotsError](err); unread {
 		return true
 	}
-	if status, ok := errors.AsType[*StatusError](err); ok && status.Status == http.StatusInternalServerError {
+	switch status := statusOf(err); status {
+	case http.StatusAccepted, http.StatusMisdirectedRequest, http.StatusTooEarly:
 		return true
+	case http.StatusNotImplemented, http.StatusHTTPVersionNotSupported:
+		return false
+	default: // a status that is not known counts as the first of its class (RFC 9110, section 15)
+		return status >= http.StatusInternalServerError || struggling(err) || errors.Is(err, ErrUnavailable)
 	}
-	return struggling(err) || errors.Is(err, ErrUnavailable)
 }
 
 // Retryable reports whether a fetch that failed with err is worth repeating within seconds.
@@ -63,17 +68,27 @@ func Retryable(err error) bool {
 		!certificate && (dns == nil || !dns.IsNotFound)
 }
 
+// Unreached reports whether err may be a fault of the network or a proxy on this side, so that
+// another machine might fare better.
+func Unreached(err error) bool {
+	_, network := errors.AsType[*NetworkError](err)
+	return network || errors.Is(err, ErrTimeout) ||
+		hasStatus(err, http.StatusProxyAuthRequired, http.StatusBadGateway, http.StatusGatewayTimeout, http.StatusNetworkAuthenticationRequired)
+}
+
 // struggling reports whether err tells of the server as a whole, rather than of one document.
 func struggling(err error) bool {
-	if status, ok := errors.AsType[*StatusError](err); ok {
-		switch status.Status {
-		case http.StatusRequestTimeout, http.StatusTooManyRequests, http.StatusBadGateway,
-			http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-			return true
-		}
+	return Unreached(err) || hasStatus(err, http.StatusRequestTimeout, http.StatusTooManyRequests, http.StatusServiceUnavailable)
+}
+
+func hasStatus(err error, statuses ...int) bool { return slices.Contains(statuses, statusOf(err)) }
+
+// statusOf returns the status of a [*StatusError] in err, or zero.
+func statusOf(err error) int {
+	if failure, ok := errors.AsType[*StatusError](err); ok {
+		return failure.Status
 	}
-	_, network := errors.AsType[*NetworkError](err)
-	return network || errors.Is(err, ErrTimeout)
+	return 0
 }
 
 func tooLong(what string, wait time.Duration) error {

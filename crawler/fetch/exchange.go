@@ -95,17 +95,15 @@ func (c *Client) newRequest(request Request, s *site) (*http.Request, error) {
 func (x *exchange) respond(request Request, incoming *http.Response) (*Response, error) {
 	response := &Response{URL: request.URL, Status: incoming.StatusCode, Header: incoming.Header, Body: http.NoBody}
 	switch status := response.Status; {
-	case status >= 200 && status < 300 && status != http.StatusPartialContent:
+	case isDocument(status):
 		limit := orForever(cmp.Or(request.MaxSize, x.client.options.MaxSize))
 		if incoming.ContentLength > limit {
 			return nil, x.end(tooLarge(limit))
 		}
-		switch coding := strings.ToLower(incoming.Header.Get("Content-Encoding")); coding {
-		case "gzip", "x-gzip":
-			x.gzipped = true
-		case "br", "zstd", "deflate", "compress":
-			return nil, x.end(fmt.Errorf("%w: %s was not asked for", ErrEncoding, coding))
-		} // anything else is "identity", or a charset in the wrong header
+		var err error
+		if x.gzipped, err = isGzipped(incoming.Header); err != nil {
+			return nil, x.end(err)
+		}
 		if !strings.HasSuffix(request.URL, "/robots.txt") { // which outlives the program behind a site
 			x.turn.document = request.URL
 		}
@@ -116,19 +114,44 @@ func (x *exchange) respond(request Request, incoming *http.Response) (*Response,
 		return response, nil
 	case status == http.StatusNotModified && request.Validators != Validators{}:
 		return response, x.skipBody(nil)
-	case isRedirect(status) && incoming.Header.Get("Location") != "":
-		var err error
-		if response.Location, err = Normalize(rdf.Resolve(request.URL, incoming.Header.Get("Location"))); err != nil {
-			return nil, x.skipBody(fmt.Errorf("the redirect's target is %w", err))
-		}
-		return response, x.skipBody(nil)
 	}
-	x.turn.retryAfter = RetryAfter(incoming.Header)
-	return nil, x.skipBody(&StatusError{response.Status})
+	x.turn.retryAfter = RetryAfter(incoming.Header) // which a redirect may have too (RFC 9110, section 10.2.3)
+	location := incoming.Header.Get("Location")
+	if !isRedirect(response.Status) || location == "" {
+		return nil, x.skipBody(&StatusError{response.Status})
+	}
+	var err error
+	if response.Location, err = Normalize(rdf.Resolve(request.URL, location)); err != nil {
+		return nil, x.skipBody(fmt.Errorf("the redirect's target is %w", err))
+	}
+	return response, x.skipBody(nil)
 }
 
+// isDocument is false for 202, whose content tells of a request that is still being worked on, and
+// for 206, whose content is a part (RFC 9110, sections 15.3.3 and 15.3.7).
+func isDocument(status int) bool {
+	return status/100 == 2 && status != http.StatusAccepted && status != http.StatusPartialContent
+}
+
+// isRedirect is false for 305, whose Location is that of a proxy.
 func isRedirect(status int) bool {
-	return status >= http.StatusMultipleChoices && status <= http.StatusPermanentRedirect && status != http.StatusNotModified
+	return status/100 == 3 && status != http.StatusNotModified && status != http.StatusUseProxy
+}
+
+// isGzipped reads the list of content codings (RFC 9110, section 8.4), of which only one gzip was asked for.
+func isGzipped(header http.Header) (gzipped bool, _ error) {
+	for coding := range strings.SplitSeq(strings.Join(header["Content-Encoding"], ","), ",") {
+		switch coding = strings.ToLower(strings.TrimSpace(coding)); coding {
+		case "gzip", "x-gzip":
+			if gzipped {
+				return false, fmt.Errorf("%w: gzip within gzip was not asked for", ErrEncoding)
+			}
+			gzipped = true
+		case "br", "zstd", "deflate", "compress", "x-compress":
+			return false, fmt.Errorf("%w: %s was not asked for", ErrEncoding, coding)
+		} // anything else is "identity", or a charset in the wrong header
+	}
+	return gzipped, nil
 }
 
 // skipBody ends the exchange with err, and keeps the connection if the body is short and at hand.

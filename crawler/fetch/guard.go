@@ -114,6 +114,8 @@ func newTransports(o Options) (open, guarded *http.Transport) {
 		MaxIdleConnsPerHost:    idleConnections, // all requests through a proxy count as one host's
 		IdleConnTimeout:        30 * time.Second,
 		MaxResponseHeaderBytes: 256 << 10,
+		// A timeout ends only a stream of HTTP/2, so a connection that has died would serve all later requests.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: o.ReadTimeout / 2, PingTimeout: o.ReadTimeout / 2},
 	}
 	guarded = open.Clone()
 	guarded.Proxy = nil

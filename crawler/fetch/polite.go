@@ -200,16 +200,17 @@ func (c *Client) endTurn(s *site, t turn) {
 		d.quickest = took
 	}
 
+	if t.retryAfter > 0 {
+		d.pause = now.Add(t.retryAfter)
+	}
 	if !struggling(t.err) {
 		s.failures, s.working = 0, cmp.Or(t.document, s.working)
 		return
 	}
 	s.failures++
-	pause := t.retryAfter
 	if Retryable(t.err) {
-		pause = max(pause, c.options.Backoff<<min(s.failures-1, 5))
+		d.pause = later(d.pause, now.Add(c.options.Backoff<<min(s.failures-1, 5)))
 	}
-	d.pause = now.Add(pause)
 	if s.failures >= failuresToRest && !s.inDoubt() {
 		s.rest(t.err)
 	}

@@ -3,7 +3,6 @@ package fetch
 import (
 	"fmt"
 	"io"
-	"mime"
 	"net/http"
 	"slices"
 	"strings"
@@ -26,10 +25,11 @@ type Response struct {
 
 // MediaType returns the type in Content-Type, in lower case, and its charset. Either may be empty.
 func (r *Response) MediaType() (mediaType, charset string) {
-	value := r.Header.Get("Content-Type")
-	mediaType, _, parameters := strings.Cut(value, ";")
-	if parameters {
-		_, values, _ := mime.ParseMediaType(value)
+	mediaType, _, _ = strings.Cut(r.Header.Get("Content-Type"), ",") // some servers repeat it
+	mediaType, _, hasParameters := strings.Cut(mediaType, ";")
+	if hasParameters {
+		// Package mime drops all parameters for one that is empty or lacks its quotes.
+		values, _ := readParameters(r.Header.Get("Content-Type"))
 		charset = values["charset"]
 	}
 	return strings.ToLower(strings.TrimSpace(mediaType)), charset
@@ -58,7 +58,7 @@ func (r *Response) Links(relation string) []Link {
 				break
 			}
 			var parameters map[string]string
-			parameters, rest = linkParameters(rest)
+			parameters, rest = readParameters(rest)
 			if slices.Contains(strings.Fields(strings.ToLower(parameters["rel"])), strings.ToLower(relation)) {
 				links = append(links, Link{rdf.Resolve(r.URL, target), strings.ToLower(parameters["type"])})
 			}
@@ -67,8 +67,8 @@ func (r *Response) Links(relation string) []Link {
 	return links
 }
 
-// linkParameters reads parameters up to the comma that ends a link.
-func linkParameters(s string) (parameters map[string]string, rest string) {
+// readParameters reads parameters up to the comma that ends a member of a list.
+func readParameters(s string) (parameters map[string]string, rest string) {
 	parameters = map[string]string{}
 	var field []byte
 	quoted := false

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/http"
 	"time"
 
 	"github.com/triplify/triplify/crawler/robots"
@@ -51,15 +50,16 @@ func (c *Client) robots(ctx context.Context, s *site, wait bool) (robots.Rules, 
 // readRobots returns the text of a site's robots.txt, which is empty if the site has none.
 func (c *Client) readRobots(ctx context.Context, s *site, wait bool) ([]byte, error) {
 	request := Request{URL: s.origin + "/robots.txt", Accept: "text/plain, */*;q=0.1", MaxSize: None}
-	for range 1 + robotsRedirects {
+	for redirects := range 1 + robotsRedirects {
 		response, err := c.exchange(ctx, s, request, wait)
-		if status, ok := errors.AsType[*StatusError](err); ok && status.Status < http.StatusInternalServerError && !struggling(err) {
+		switch class := statusOf(err) / 100; {
+		case (class == 3 || class == 4) && !Temporary(err):
 			return nil, nil
-		}
-		if err != nil {
+		case redirects > 0 && errors.Is(err, ErrPrivate): // which is not so of the site itself
+			return nil, errors.New("it redirects to an address that is not public")
+		case err != nil:
 			return nil, err
-		}
-		if response.Location == "" {
+		case response.Location == "":
 			defer response.Body.Close()
 			return io.ReadAll(io.LimitReader(response.Body, robots.MaxSize+1))
 		}

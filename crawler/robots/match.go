@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
 type rule struct {
@@ -38,10 +37,12 @@ func matches(pattern, target string) bool {
 	return ok && (!anchored || target == "")
 }
 
-func escapeNonASCII(pattern string) string {
+// escapePattern spells a pattern as a target is spelled: with what a URL cannot hold percent-encoded,
+// and so a "$" that is not the last character.
+func escapePattern(pattern string) string {
 	escaped := make([]byte, 0, len(pattern))
-	for _, c := range []byte(pattern) {
-		if c <= ' ' || c >= utf8.RuneSelf {
+	for i, c := range []byte(pattern) {
+		if c <= ' ' || c > '~' || strings.IndexByte("<>\"{}|^`\\", c) >= 0 || c == '$' && i < len(pattern)-1 {
 			escaped = fmt.Appendf(escaped, "%%%02X", c)
 		} else {
 			escaped = append(escaped, c)
@@ -50,16 +51,22 @@ func escapeNonASCII(pattern string) string {
 	return string(escaped)
 }
 
+// escapeSpecial spells the characters that are special in a pattern as one has to name them (RFC 9309,
+// section 2.2.3).
+func escapeSpecial(target string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(target, "*", "%2A"), "$", "%24")
+}
+
 // respell puts percent-escapes in upper case and, if asked to, decodes those of unreserved
-// characters (RFC 3986, section 2.3).
+// characters, and of ":" and "/" in a query (RFC 9309, section 2.2.2).
 func respell(s string, decode bool) string {
 	if !strings.Contains(s, "%") {
 		return s
 	}
-	out := make([]byte, 0, len(s))
+	out, inQuery := make([]byte, 0, len(s)), false
 	for i := 0; i < len(s); i++ {
 		if s[i] != '%' || i+2 >= len(s) {
-			out = append(out, s[i])
+			out, inQuery = append(out, s[i]), inQuery || s[i] == '?'
 			continue
 		}
 		c, err := strconv.ParseUint(s[i+1:i+3], 16, 8)
@@ -67,7 +74,7 @@ func respell(s string, decode bool) string {
 		case err != nil:
 			out = append(out, '%')
 			continue
-		case decode && unreserved(byte(c)):
+		case decode && (unreserved(byte(c)) || inQuery && (c == ':' || c == '/')):
 			out = append(out, byte(c))
 		default:
 			out = fmt.Appendf(out, "%%%02X", c)

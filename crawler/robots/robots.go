@@ -83,7 +83,7 @@ func (r *Rules) add(key, value string) {
 	switch {
 	case value == "":
 	case key == "allow", key == "disallow":
-		pattern := escapeNonASCII(value)
+		pattern := escapePattern(value)
 		r.written = append(r.written, rule{respell(pattern, false), key == "allow"})
 		r.decoded = append(r.decoded, rule{respell(pattern, true), key == "allow"})
 	case key == "crawl-delay":
@@ -99,6 +99,7 @@ func (r *Rules) add(key, value string) {
 // RFC 9309 takes "%7E" and "~" for the same, and widely used matchers do not. Site owners rely on
 // either, so a target has to be allowed on both readings.
 func (r Rules) Allows(target string) bool {
+	target = escapeSpecial(target)
 	return target == "/robots.txt" ||
 		allows(r.written, respell(target, false)) && allows(r.decoded, respell(target, true))
 }
