@@ -76,6 +76,21 @@ func TestRedirects(t *testing.T) {
 	wantCauses(t, stats.Skipped, "1 redirect out of scope")
 }
 
+func TestARedirectLoopIsAFailure(t *testing.T) {
+	eachState(t, func(s site) {
+		for from, to := range map[string]string{
+			"a.test/in": "a.test/1", "a.test/1": "b.test/2", "b.test/2": "b.test/3", "b.test/3": "a.test/1",
+			"c.test/x": "c.test/x/", "c.test/x/": "c.test/x",
+			"d.test/1": "d.test/2", "d.test/2": "d.test/page", "d.test/3": "d.test/2", "d.test/data": "d.test/page",
+		} {
+			s.Redirect("http://"+from, http.StatusFound, "http://"+to)
+		}
+		s.Page("http://d.test/page", "text/html", `<link rel="alternate" type="text/turtle" href="data">`)
+		_, stats := s.want("d.test/page", depth(0), "a.test/in", "c.test/x", "c.test/x/", "d.test/1", "d.test/3")
+		wantCauses(s.t, stats.Failed, "2 too many redirects")
+	})
+}
+
 func TestAlternates(t *testing.T) {
 	s := newSite(t)
 	s.Page("http://a.test/page", "text/html", `<link rel="alternate" type="application/rdf+xml" href="page.rdf">

@@ -112,22 +112,32 @@ func (c *Crawler) round(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var asking sync.Mutex
 	over := make(chan struct{})
-	end := sync.OnceFunc(func() { close(over) })
+	next := func() (task frontier.Task, err error) {
+		asking.Lock()
+		defer asking.Unlock()
+		select {
+		case <-over:
+			return task, frontier.ErrDone
+		default:
+		}
+		if task, err = c.frontier.Next(ctx); errors.Is(err, frontier.ErrDone) {
+			close(over)
+		}
+		return task, err
+	}
 	for range c.options.Workers {
 		group.Go(func() error {
 			for {
-				asking.Lock()
-				task, err := c.frontier.Next(ctx)
-				asking.Unlock()
-				if err == nil {
+				task, err := next()
+				switch {
+				case err == nil:
 					err = c.visit(ctx, task)
-				} else if errors.Is(err, frontier.ErrCommit) {
+				case errors.Is(err, frontier.ErrCommit):
 					err = c.checkpoint(ctx)
-				}
-				if errors.Is(err, frontier.ErrDone) {
-					end()
+				case errors.Is(err, frontier.ErrDone):
 					return nil
-				} else if err != nil {
+				}
+				if err != nil {
 					return err
 				}
 			}

@@ -33,7 +33,8 @@ func TestInterruptedCrawlsAddUpToOne(t *testing.T) {
 	eachState(t, func(s site) {
 		seed := s.randomWeb(300)
 		for _, strategy := range []crawler.Strategy{
-			crawler.BreadthFirst{Depth: 5}, crawler.BreadthFirst{Depth: 8, PerDomain: 3, Domains: 4}, crawler.LoadBalanced{}, crawler.LoadBalanced{MaxURLs: 150},
+			crawler.BreadthFirst{Depth: 5}, crawler.BreadthFirst{Depth: 5, Overlap: true},
+			crawler.BreadthFirst{Depth: 8, PerDomain: 3, Domains: 4}, crawler.LoadBalanced{}, crawler.LoadBalanced{MaxURLs: 150},
 		} {
 			whole, _ := s.crawl(crawler.Options{Strategy: strategy}, seed)
 			parts, state, runs := &kept{graphs: map[string][]rdf.Quad{}}, s.newState(), 0

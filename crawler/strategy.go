@@ -29,14 +29,20 @@ type BreadthFirst struct {
 	CutSeeds   bool
 	// Ranked puts first a domain's URLs that the most documents link to.
 	Ranked bool
+	// Overlap lets no domain wait for a slower one. The same URLs are fetched, but all in round 0, and
+	// so not always the nearest first. It has no effect with any of the settings above but Depth.
+	Overlap bool
 }
 
 func (s BreadthFirst) plan(delay time.Duration) frontier.Plan {
 	if s.Depth < 0 {
 		s.Depth = frontier.Unlimited
 	}
+	if s.Depth = min(s.Depth, frontier.Unlimited); s == (BreadthFirst{Depth: s.Depth, Overlap: true}) {
+		return frontier.Plan{Depth: s.Depth, MaxDelay: 2 * delay, Delay: delay}
+	}
 	return frontier.Plan{
-		Rounds: true, Depth: min(s.Depth, frontier.Unlimited), VocabularyRound: s.TBoxRound,
+		Rounds: true, Depth: s.Depth, VocabularyRound: s.TBoxRound,
 		PerDomain: s.PerDomain, Domains: s.Domains, MinDomains: s.MinDomains, CutSeeds: s.CutSeeds,
 		Ranked: s.Ranked, Delay: delay,
 	}

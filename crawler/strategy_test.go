@@ -139,6 +139,48 @@ func TestSlowDomainHoldsUpNoOther(t *testing.T) {
 	})
 }
 
+func TestOverlappingRoundsWaitForNoDomainAndMissNothing(t *testing.T) {
+	for name, slowAnswer := range map[string]http.HandlerFunc{
+		"link": func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, "<urn:x:s> <urn:x:p> <http://a.test/id> .")
+		},
+		"redirect": http.RedirectHandler("http://a.test/1", http.StatusSeeOther).ServeHTTP,
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachState(t, func(s site) {
+				s.link("a.test/0", "a.test/1")
+				s.link("a.test/1", "a.test/id")
+				s.Redirect("http://a.test/id", http.StatusSeeOther, "/2")
+				s.link("a.test/2", "b.test/3")
+				s.link("b.test/3", "b.test/4", "slow.test/")
+				s.link("b.test/4", "b.test/too-far")
+				deepest, release := context.WithCancel(s.t.Context())
+				defer release()
+				s.Handle("http://slow.test/", func(w http.ResponseWriter, r *http.Request) {
+					<-deepest.Done()
+					slowAnswer(w, r)
+				})
+				options := crawler.Options{Strategy: crawler.BreadthFirst{Depth: 3, Overlap: true}, Observers: []crawler.Observer{observer(func(v crawler.Visit) {
+					if v.URL == "http://b.test/3" {
+						release()
+					}
+				})}}
+				k, _ := s.crawl(options, "slow.test/", "a.test/0")
+				if got := strings.TrimSuffix(k.String(), " slow.test/"); got != "a.test/0 a.test/1 a.test/2 b.test/3 b.test/4" || len(s.Asked()) != 7 {
+					s.t.Errorf("got %s from %v", got, s.Asked())
+				}
+			})
+		})
+	}
+}
+
+type observer func(crawler.Visit)
+
+func (o observer) Observe(v crawler.Visit) error {
+	o(v)
+	return nil
+}
+
 // LDSpider's redirects skip the delay.
 func TestDelayHoldsAcrossRoundsRedirectsAndContexts(t *testing.T) {
 	const delay = 40 * time.Millisecond

@@ -50,11 +50,13 @@ func (c *Crawler) visit(ctx context.Context, task frontier.Task) error {
 	if err := cmp.Or(ctx.Err(), d.spoolError()); err != nil {
 		return err
 	}
-	outcome := frontier.Outcome{NotBefore: c.client.ReadyAt(task.URL)}
+	outcome := frontier.Outcome{NotBefore: c.client.ReadyAt(task.URL), Answered: v.Status != 0 && !fetch.Unreached(v.Err)}
 	switch {
 	case errors.Is(v.Err, fetch.ErrNotYet), lost(task):
 		outcome.Result = frontier.Wait
 		return c.frontier.Finish(ctx, task, outcome)
+	case fetch.Unreached(v.Err) && task.OthersMayTry():
+		outcome.Result, v.Again = frontier.Pass, true
 	case fetch.Retryable(v.Err) && task.Failures < c.client.Options().Retries &&
 		!is[*rdf.SyntaxError](v.Err): // a JSON-LD context that failed is not asked for again so soon
 		outcome.Result, v.Again = frontier.Retry, true
@@ -63,9 +65,13 @@ func (c *Crawler) visit(ctx context.Context, task frontier.Task) error {
 	case v.Status == http.StatusNotModified:
 		outcome.Validators = task.Validators
 	case v.Redirect != "":
-		outcome.Redirect, v.Err = c.redirect(task, v.Redirect)
+		loops, err := c.leadsBack(ctx, task.URL, v.Redirect)
+		if err != nil {
+			return err
+		}
+		outcome.Redirect, v.Err = c.redirect(task, v.Redirect, loops)
 	case d.response != nil && !c.download:
-		outcome.Redirect = c.relate(task, d)
+		outcome.Alternate = c.relate(task, d)
 	}
 
 	if v.Err == nil && v.Redirect == "" && v.Status != http.StatusNotModified {
@@ -104,10 +110,20 @@ func (c *Crawler) get(ctx context.Context, task frontier.Task, d *document, v *V
 	}
 }
 
+// leadsBack reports whether a URL's redirect, and those that are known to follow it, end at that URL.
+func (c *Crawler) leadsBack(ctx context.Context, url, target string) (_ bool, err error) {
+	for hops := 0; hops < c.client.Options().MaxRedirects && target != "" && target != url && err == nil; hops++ {
+		target, err = c.frontier.Redirect(ctx, target)
+	}
+	return target == url, err
+}
+
 // redirect returns a redirect's target if it is to be followed.
-func (c *Crawler) redirect(task frontier.Task, target string) (string, error) {
+func (c *Crawler) redirect(task frontier.Task, target string, loops bool) (string, error) {
 	switch {
-	case task.Redirects >= c.client.Options().MaxRedirects || target == task.URL:
+	case loops:
+		return "", fmt.Errorf("%w: they lead in a circle", fetch.ErrRedirects)
+	case task.Redirects >= c.client.Options().MaxRedirects:
 		return "", fetch.ErrRedirects
 	case !c.follows(Link{From: task.URL, To: target, Kind: Redirect}):
 		return "", fmt.Errorf("%w, to %s", ErrOutOfScope, target)

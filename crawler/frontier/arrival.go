@@ -26,9 +26,13 @@ func redirectFrom(task Task) arrival {
 func (p Plan) arrivals(round int, from Task, links []Link, recent *recent, add func(url string, a arrival)) {
 	depth := from.Depth + 1
 	late := p.Rounds && depth <= round // the document was postponed in an earlier round
+	nearness := 0                      // which makes no link news where there is no limit
+	if p.bounded() {
+		nearness = depth
+	}
 	for _, link := range links {
 		link.Vocabulary = link.Vocabulary && p.VocabularyRound
-		if !late && !p.Ranked && !recent.add(link) {
+		if !late && !p.Ranked && !recent.add(link, nearness) {
 			continue
 		}
 		a := plainLink(depth)
@@ -43,6 +47,22 @@ func (p Plan) arrivals(round int, from Task, links []Link, recent *recent, add f
 		}
 		add(link.URL, a)
 	}
+}
+
+// joinLinks and splitLinks convert the links that are kept of a document.
+func joinLinks(links []Link) string {
+	urls := make([]string, len(links))
+	for i, link := range links {
+		urls[i] = link.URL
+	}
+	return strings.Join(urls, " ")
+}
+
+func splitLinks(urls string) (links []Link) {
+	for url := range strings.FieldsSeq(urls) {
+		links = append(links, Link{URL: url})
+	}
+	return links
 }
 
 type pending struct {
@@ -66,12 +86,20 @@ func byArrival(added []pending) map[arrival][]string {
 	return groups
 }
 
-// lastDomain remembers the domain of the last URL, which the next often shares.
-type lastDomain struct{ origin, name string }
+// domainNames remembers the domains of some origins, since the list of public suffixes is slow to search.
+type domainNames map[string]string
 
-func (l *lastDomain) of(url string) string {
-	if origin := fetch.Origin(url); origin != l.origin {
-		l.origin, l.name = origin, fetch.Domain(origin)
+func (names domainNames) of(url string) string {
+	origin := fetch.Origin(url)
+	name, known := names[origin]
+	if !known {
+		const most = 10_000
+		if len(names) == most {
+			clear(names)
+		}
+		origin = strings.Clone(origin)
+		name = fetch.Domain(origin)
+		names[origin] = name
 	}
-	return l.name
+	return name
 }

@@ -33,6 +33,8 @@ type Frontier interface {
 	Add(ctx context.Context, from Task, links []Link) error
 	// Finish hands a task back.
 	Finish(context.Context, Task, Outcome) error
+	// Redirect returns the [Outcome.Redirect] of a URL that is done, and else "".
+	Redirect(ctx context.Context, url string) (string, error)
 
 	// Commit makes all changes durable together with a note, which Note returns from then on. It
 	// does so even if its context is done, unless it has to wait for a server.
@@ -43,7 +45,7 @@ type Frontier interface {
 	Queued(ctx context.Context, visit func(url string) error) error
 	Seen(ctx context.Context, visit func(url string) error) error
 	// Size counts the URLs. Queued is an estimate: links since the last Commit may be missing from
-	// it, and in a large crawl some links to known URLs are not told from new ones until they are needed.
+	// it, and links to known URLs are not all told from new ones until they are needed.
 	Size() Size
 	// Close drops what has not been committed.
 	Close() error
@@ -64,6 +66,8 @@ type Plan struct {
 	// Rounds makes all of one depth end before the next begins. Without it, there is one round.
 	Rounds bool
 	// Depth is the most links between a seed and a URL that is fetched. With Rounds, it is the last round.
+	// Without, the same URLs are fetched: the frontier keeps each document's links, and queues them
+	// again when a shorter way to the document turns up.
 	Depth int
 	// VocabularyRound adds a round for the URLs that were linked as vocabulary.
 	VocabularyRound bool
@@ -77,7 +81,7 @@ type Plan struct {
 	// MaxDocuments limits a shared crawl, in which no worker could count for itself.
 	MaxDocuments int64
 	// Ranked orders a domain's URLs by the documents that link to them, and then alphabetically. The
-	// default is by depth, and then alphabetically.
+	// default is about by depth; where rounds have limits, exactly by depth and then alphabetically.
 	Ranked bool
 	// MaxDelay makes the domains take turns, largest queue first, and start again from the largest
 	// this often. Without it, the largest that is due always goes first.
@@ -90,6 +94,15 @@ type Plan struct {
 func (p Plan) rationed() bool {
 	return p.Rounds && (p.PerDomain > 0 || p.Domains > 0 || p.MinDomains > 0)
 }
+
+// exact reports whether the choice of URLs depends on all that wait, so that none may stay shelved.
+func (p Plan) exact() bool { return p.rationed() || p.Ranked || p.VocabularyRound }
+
+// bounded reports whether a URL's depth decides if it is fetched.
+func (p Plan) bounded() bool { return p.Depth < Unlimited }
+
+// keepsLinks reports whether a task's links may be needed again, at a lesser depth.
+func (p Plan) keepsLinks(t Task) bool { return p.bounded() && !p.Rounds && t.Depth > 0 }
 
 func (p Plan) lastRound() int {
 	if p.VocabularyRound {
@@ -135,6 +148,10 @@ func (t Task) Lease() context.Context {
 	return t.hold.lease
 }
 
+// OthersMayTry reports whether a task that has found its server out of reach is to be finished with
+// [Pass], since the fault may lie with this worker's network.
+func (t Task) OthersMayTry() bool { return t.hold != nil && !t.hold.hasLastWord() }
+
 // Link is a URL that a document names.
 type Link struct {
 	URL string
@@ -149,9 +166,30 @@ type Outcome struct {
 	NotBefore time.Time
 	// Statements says that the task gave a document that counts towards [Plan.MaxDocuments].
 	Statements bool
-	// Redirect is a URL to fetch in the same round.
-	Redirect   string
-	Validators fetch.Validators
+	// Answered says that the task's server was reached.
+	Answered bool
+	// Redirect, or else Alternate, is a URL to fetch at the same depth.
+	Redirect, Alternate string
+	Validators          fetch.Validators
+}
+
+func (o Outcome) onward() string { return cmp.Or(o.Redirect, o.Alternate) }
+
+// finished is a task that has been handed back, on its way to the store.
+type finished struct {
+	status int
+	Task
+	outcome Outcome
+}
+
+// redirectAmong returns the redirect of a URL, if that is among some tasks.
+func redirectAmong(tasks []finished, url string) (target string, found bool) {
+	for i := range tasks {
+		if tasks[i].URL == url && tasks[i].status == statusDone {
+			return tasks[i].outcome.Redirect, true
+		}
+	}
+	return "", false
 }
 
 // Result says what becomes of a task.
@@ -163,6 +201,7 @@ const (
 	Wait                    // it was not tried, and is its domain's next
 	Retry                   // it failed, and comes again in this round
 	Postponed               // it failed, and comes again when the crawl is next opened
+	Pass                    // it failed, and goes to another worker with its domain; see [Task.OthersMayTry]
 )
 
 // Size counts a frontier's URLs.

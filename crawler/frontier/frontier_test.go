@@ -160,7 +160,7 @@ func (g graph) crawl(t *testing.T, f frontier.Frontier, random *rand.Rand, done 
 
 func TestCrashesChangeNothing(t *testing.T) {
 	dbtest.EachState(t, func(t *testing.T, newLocation func() string) {
-		for seed := range uint64(12) {
+		for seed := range uint64(18) {
 			const first = "http://d0.test/0"
 			if seed >= 4 && state.IsServer(newLocation()) { // these have all kinds of plan
 				break
@@ -168,7 +168,7 @@ func TestCrashesChangeNothing(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			g, location, done := randomGraph(random), newLocation(), map[string]int{}
 			plan := frontier.Plan{Rounds: seed%3 > 0, Depth: 4, Ranked: seed%2 == 0}
-			if !plan.Rounds {
+			if !plan.Rounds && seed == 0 {
 				plan.Depth = frontier.Unlimited
 			}
 			for finished := false; !finished; {
@@ -185,6 +185,44 @@ func TestCrashesChangeNothing(t *testing.T) {
 			if !maps.EqualFunc(done, want, func(got, want int) bool { return got == want || !plan.Rounds }) {
 				t.Errorf("seed %d:\n got %v\nwant %v", seed, done, want)
 			}
+		}
+	})
+}
+
+// Long queues reach the table of URLs in portions.
+func TestLongQueuesLoseNothing(t *testing.T) {
+	dbtest.EachState(t, func(t *testing.T, newLocation func() string) {
+		for _, plan := range []frontier.Plan{{Rounds: true, Depth: 1}, {Depth: 1}} {
+			ctx, url := t.Context(), func(i int) string {
+				return fmt.Sprint("http://a.test/a-rather-long-path/for-each-of-the-documents/", i)
+			}
+			f, err := open(t, newLocation(), plan)
+			must(t, err)
+			const n = 2000
+			for i := range 2 * n / 500 { // each seed twice
+				var seeds []string
+				for j := range 500 {
+					seeds = append(seeds, url((i*500+j)%n))
+				}
+				must(t, f.Seed(ctx, seeds))
+			}
+			depths := map[string]int{}
+			for _, err = f.StartRound(ctx); err == nil; _, err = f.StartRound(ctx) {
+				for task, err := next(ctx, f); !errors.Is(err, frontier.ErrDone); task, err = next(ctx, f) {
+					if _, again := depths[task.URL]; again || err != nil {
+						t.Fatalf("%s came again, or %v", task.URL, err)
+					}
+					depths[task.URL] = task.Depth
+					links := []frontier.Link{{URL: url(n - 1 - len(depths)%n)}, {URL: task.URL + "/more"}}
+					must(t, f.Add(ctx, task, links), f.Finish(ctx, task, frontier.Outcome{}))
+				}
+			}
+			for i := range n {
+				if depths[url(i)] != 0 || depths[url(i)+"/more"] != 1 || len(depths) != 2*n {
+					t.Fatalf("%+v: %d URLs; %s has depth %d", plan, len(depths), url(i), depths[url(i)])
+				}
+			}
+			must(t, f.Close())
 		}
 	})
 }

@@ -29,8 +29,8 @@ type local struct {
 	active   int
 	cut      bool // MinDomains has ended the round
 	schedule schedule
-	recent   recent
-	last     lastDomain
+	recent   *recent
+	names    domainNames
 	dirty    []*domain
 	unsaved  int // links
 }
@@ -38,7 +38,7 @@ type local struct {
 func newLocal(ctx context.Context, db *state.DB, plan Plan, durable bool) (*local, error) {
 	f := &local{
 		plan: plan, durable: durable, waker: newWaker(), store: openStore(ctx, db),
-		domains: map[string]*domain{}, schedule: schedule{maxDelay: plan.MaxDelay, pass: 1}, recent: newRecent(),
+		domains: map[string]*domain{}, schedule: schedule{maxDelay: plan.MaxDelay, pass: 1}, recent: newRecent(), names: domainNames{},
 	}
 	f.progress = f.store.progress()
 	f.taken = f.spent
@@ -56,8 +56,12 @@ func (f *local) StartRound(context.Context) (int, error) {
 	defer f.mu.Unlock()
 	f.saveAll()
 	over := f.begun && (!f.plan.Rounds || f.round >= f.plan.lastRound())
-	if f.begun && (!over || f.shelved <= fewLinks) { // the latter for an exact Size
+	if over && f.shelved <= fewLinks || !over && f.plan.exact() { // the former for an exact Size
 		f.unshelveAll()
+	}
+	for _, d := range f.domains { // no round is to start for links that are all known
+		for f.begun && !over && f.queued == 0 && f.unshelve(d, Unlimited) {
+		}
 	}
 	var earliest time.Time
 	switch {
@@ -70,11 +74,11 @@ func (f *local) StartRound(context.Context) (int, error) {
 	default:
 		f.round++
 		f.ration()
+		if f.plan.Ranked && f.plan.Rounds {
+			f.store.rank(f.round)
+		}
 	}
 	f.begun, f.cut = true, false
-	if f.plan.Ranked && f.plan.Rounds {
-		f.store.exec(levelStatement, f.round)
-	}
 	for _, d := range f.domains {
 		if d.due.Before(earliest) {
 			d.due = earliest
@@ -125,7 +129,13 @@ func (f *local) Next(ctx context.Context) (Task, error) { return f.next(ctx, f.t
 func (f *local) take() (Task, time.Time, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for f.active > 0 && f.store.err == nil {
+	for f.store.err == nil {
+		if f.active == 0 {
+			if f.saveAll(); f.relink() {
+				continue
+			}
+			break
+		}
 		d, at := f.schedule.take(time.Now())
 		if d == nil {
 			return Task{}, at, nil
@@ -154,18 +164,22 @@ func (f *local) refill(d *domain) bool {
 		lastTurn = exemptTurn
 		d.tasks = slices.DeleteFunc(d.tasks, func(t Task) bool { return !t.exempt && !t.started })
 	}
-	// Without rounds, links are work as soon as the domain has no other.
-	linksAreWork := !f.plan.Rounds && lastTurn != exemptTurn
-	for needed := linksAreWork && d.queued == 0; len(d.tasks) == 0; needed = true {
-		f.save(d, needed)
-		const tasksInMemory = 100_000
-		limit := min(max(tasksInMemory/len(f.domains), 4), 256)
-		d.tasks = f.store.tasks(d.name, lastTurn, f.plan.vocabularyOnly(f.round), limit)
-		if !linksAreWork || d.shelved == 0 {
-			break
+	for len(d.tasks) == 0 {
+		if d.queued+d.shelved == 0 { // then its new links are needed now
+			f.save(d, lastTurn)
+		} else {
+			f.save(d, noTurn)
+		}
+		if d.queued > 0 {
+			const tasksInMemory = 100_000
+			limit := min(max(tasksInMemory/len(f.domains), 4), 256)
+			d.tasks = f.store.tasks(d.name, lastTurn, f.plan.vocabularyOnly(f.round), limit)
+		}
+		if len(d.tasks) == 0 && !f.unshelve(d, lastTurn) {
+			return false
 		}
 	}
-	return len(d.tasks) > 0
+	return true
 }
 
 func (f *local) Finish(_ context.Context, task Task, outcome Outcome) error {
@@ -178,7 +192,7 @@ func (f *local) Finish(_ context.Context, task Task, outcome Outcome) error {
 	switch outcome.Result {
 	case Wait:
 		d.tasks = slices.Insert(d.tasks, 0, task)
-	case Retry:
+	case Retry, Pass:
 		task.Failures++
 		d.tasks = append(d.tasks, task)
 	default:
@@ -209,23 +223,25 @@ func (f *local) settle(d *domain, task Task, outcome Outcome) {
 	}
 	if outcome.Result == Postponed {
 		f.postponed++
-		d.finished = append(d.finished, finished{statusPostponed, task})
+		d.finished = append(d.finished, finished{status: statusPostponed, Task: task})
 		return
 	}
 	f.done++
 	if f.durable {
 		task.Validators = outcome.Validators
 	}
-	d.finished = append(d.finished, finished{statusDone, task})
-	if outcome.Redirect != "" {
-		f.add(outcome.Redirect, redirectFrom(task))
+	d.finished = append(d.finished, finished{statusDone, task, outcome})
+	if url := outcome.onward(); url != "" {
+		f.add(url, redirectFrom(task))
 	}
 }
 
 func (f *local) Commit(_ context.Context, note []byte) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.saveAll()
+	if f.saveAll(); f.relink() {
+		f.saveAll()
+	}
 	f.note = string(note)
 	f.store.commit(f.progress)
 	return f.store.err

@@ -3,6 +3,7 @@ package frontier
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,18 +11,14 @@ import (
 )
 
 // To look a link up among millions of URLs costs a page read, and to add it two pages written. So
-// links are shelved, which only appends, until a domain needs them or has enough to share the pages.
+// seeds and links are shelved, which only appends, and looked up in portions as their domain needs
+// them. What a crawl's limits leave out is never looked up.
 const (
 	maxUnsaved = 100_000 // links that wait in memory
-
-	minShelf, maxShelf = 4_000, 200_000 // the links of a domain at which its shelf is full
-	fewLinks           = 20_000         // that can be looked up in a moment
+	shelfRow   = 256     // links in a row of the shelf
+	maxPortion = 200_000
+	fewLinks   = 20_000 // that can be looked up in a moment
 )
-
-type finished struct {
-	status int
-	task   Task
-}
 
 func (f *local) Seed(_ context.Context, urls []string) error {
 	f.mu.Lock()
@@ -80,23 +77,54 @@ func (f *local) Seen(_ context.Context, visit func(url string) error) error {
 	return f.store.seen(visit)
 }
 
-func (f *local) Add(_ context.Context, from Task, links []Link) error {
-	if !f.durable && from.Depth >= f.plan.lastRound() {
-		return nil
-	}
+func (f *local) Redirect(_ context.Context, url string) (string, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.plan.arrivals(f.round, from, links, &f.recent, f.add)
+	if d := f.domains[f.names.of(url)]; d != nil {
+		if target, found := redirectAmong(d.finished, url); found {
+			return target, nil
+		}
+	}
+	target := f.store.redirect(url)
+	return target, f.store.err
+}
+
+func (f *local) Add(_ context.Context, from Task, links []Link) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.plan.keepsLinks(from) {
+		f.store.keep(from.URL, links)
+	}
+	f.addLinks(from, links)
 	return f.store.err
+}
+
+func (f *local) addLinks(from Task, links []Link) {
+	if f.durable || from.Depth < f.plan.lastRound() {
+		f.plan.arrivals(f.round, from, links, f.recent, f.add)
+	}
+}
+
+// relink queues again the links of some URLs to which a shorter way has been found, and reports
+// whether there were any such.
+func (f *local) relink() bool {
+	tasks := f.store.nearer()
+	for _, t := range tasks {
+		f.store.kept(t.URL, func(links []Link) { f.addLinks(t.Task, links) })
+		if url := t.outcome.onward(); url != "" {
+			f.add(url, redirectFrom(t.Task))
+		}
+	}
+	return len(tasks) > 0
 }
 
 func (f *local) add(url string, a arrival) {
 	url = strings.Clone(url) // it may be part of a larger string
-	d := f.domain(f.last.of(url))
+	d := f.domain(f.names.of(url))
 	d.added = append(d.added, pending{url, a})
 	f.touch(d)
 	f.schedule.resized(d)
-	if !f.plan.Rounds || a.turn <= f.round {
+	if a.turn <= f.plan.lastTurn(f.round) {
 		f.wake(d)
 	}
 	if f.unsaved++; f.unsaved >= maxUnsaved {
@@ -129,7 +157,11 @@ func (f *local) touch(d *domain) {
 
 func (f *local) saveAll() {
 	for _, d := range f.dirty { // in order: a domain that was forgotten may be here again, later
-		f.save(d, false)
+		f.save(d, noTurn)
+		// A plan that needs them all looks them up once there are enough to share the pages.
+		if f.plan.exact() && d.shelved >= min(max(d.queued/4, 4000), maxPortion) {
+			f.emptyShelf(d)
+		}
 		f.store.saveDomain(d)
 		if d.dirty = false; d.size() == 0 && !d.active && f.domains[d.name] == d {
 			delete(f.domains, d.name)
@@ -139,33 +171,47 @@ func (f *local) saveAll() {
 }
 
 func (f *local) unshelveAll() {
+	f.saveAll()
 	for _, d := range f.domains {
-		if d.size() > d.queued {
-			f.save(d, true)
-		}
+		f.emptyShelf(d)
 	}
 	f.saveAll()
 }
 
-// save brings a domain's URLs in the store up to date. Its links may stay shelved, unless they are needed.
-func (f *local) save(d *domain, needed bool) {
-	var plain []string
-	for _, done := range d.finished {
-		if done.status == statusDone && done.task.Validators == (fetch.Validators{}) {
-			plain = append(plain, done.task.URL)
-		} else {
-			f.store.finish(done.status, done.task)
-		}
+func (f *local) emptyShelf(d *domain) {
+	for d.portion = maxPortion; f.unshelve(d, math.MaxInt32); {
 	}
-	if len(plain) > 0 {
-		f.store.finishAll(plain)
-	}
+	d.portion = 0
+}
 
-	needed = needed || d.size()-d.queued >= min(max(d.queued/4, minShelf), maxShelf)
+// unshelve looks up a portion of a domain's links up to a turn, and reports whether it had any. The
+// portions grow, so that few are looked up in vain and yet many share a page.
+func (f *local) unshelve(d *domain, lastTurn int) bool {
+	if d.shelved == 0 || lastTurn < 0 {
+		return false
+	}
+	portion := min(max(2*d.portion, shelfRow), maxPortion)
+	depth, urls := f.store.unshelve(d.name, lastTurn, portion)
+	if len(urls) == 0 {
+		return false
+	}
+	if len(urls) >= portion {
+		d.portion = portion
+	}
+	f.shelved, d.shelved = f.shelved-int64(len(urls)), d.shelved-int64(len(urls))
+	f.insertLinks(d, depth, urls)
+	f.touch(d)
+	f.schedule.resized(d)
+	return true
+}
+
+// save brings a domain's URLs in the store up to date. It shelves the plain links beyond a turn.
+func (f *local) save(d *domain, lastTurn int) {
+	f.store.finish(d.finished, f.plan)
 	f.unsaved -= len(d.added)
 	links := map[int][]string{} // by depth
 	others := slices.DeleteFunc(d.added, func(p pending) bool {
-		plain := p.depth > 0 && p.arrival == plainLink(p.depth)
+		plain := p.arrival == plainLink(p.depth)
 		if plain {
 			links[p.depth] = append(links[p.depth], p.url)
 		}
@@ -175,32 +221,24 @@ func (f *local) save(d *domain, needed bool) {
 	for a, urls := range byArrival(others) {
 		f.insert(d, a, urls)
 	}
-	f.saveLinks(d, links, needed)
+	for depth, urls := range links {
+		if depth <= lastTurn {
+			f.insertLinks(d, depth, urls)
+		} else {
+			f.store.shelve(d.name, depth, urls)
+			f.shelved, d.shelved = f.shelved+int64(len(urls)), d.shelved+int64(len(urls))
+		}
+	}
 	f.schedule.resized(d)
 }
 
-func (f *local) saveLinks(d *domain, byDepth map[int][]string, needed bool) {
-	if !needed {
-		for depth, urls := range byDepth {
-			f.store.shelve(d.name, depth, urls)
-			d.shelved += int64(len(urls))
-			f.shelved += int64(len(urls))
-		}
-		return
-	}
-	if d.shelved > 0 {
-		f.store.unshelve(d.name, byDepth)
-		f.shelved, d.shelved = f.shelved-d.shelved, 0
-		f.touch(d)
-	}
-	for _, depth := range slices.Sorted(maps.Keys(byDepth)) { // a URL keeps the first that it gets
-		slices.Sort(byDepth[depth])
-		f.insert(d, plainLink(depth), slices.Compact(byDepth[depth]))
-	}
+func (f *local) insertLinks(d *domain, depth int, urls []string) {
+	slices.Sort(urls)
+	f.insert(d, plainLink(depth), slices.Compact(urls))
 }
 
 func (f *local) insert(d *domain, a arrival, urls []string) {
-	if n := f.store.add(d.name, a, urls); a.status == statusQueued {
+	if n := f.store.add(d.name, a, urls, f.plan); a.status == statusQueued {
 		d.queued += n
 		f.queued += n
 	}

@@ -17,6 +17,7 @@ type domain struct {
 	added    []pending // not in the store yet
 	finished []finished
 	dirty    bool
+	portion  int // how many links were last asked of its shelf
 
 	active bool // it is in the schedule, or has a task out
 	pass   int  // the last that served it

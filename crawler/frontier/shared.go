@@ -71,7 +71,9 @@ type shared struct {
 	holds         map[*domain]*hold
 	ended         int // of the holds
 	schedule      schedule
-	recent        recent
+	recent        *recent
+	redirects     map[string]string // of the URLs that are done, until the server has them
+	answered      time.Time         // when a server was last reached
 	arrivals      arrivals
 	note          []byte
 	committed     time.Time
@@ -100,6 +102,7 @@ func Join(ctx context.Context, url string, plan Plan, w Worker) (Frontier, error
 	f := &shared{
 		plan: plan, worker: w, db: db, offers: make(chan *hold), waker: newWaker(), round: noTurn,
 		holds: map[*domain]*hold{}, schedule: schedule{maxDelay: w.Lease, pass: 1}, recent: newRecent(),
+		redirects: map[string]string{},
 	}
 	if f.jobs, err = f.newJobs(ctx); err == nil {
 		err = f.enrol(ctx)
@@ -221,27 +224,34 @@ func (f *shared) Finish(_ context.Context, task Task, outcome Outcome) error {
 	defer f.mu.Unlock()
 	defer f.signal()
 	h := task.hold
-	h.out, h.due = false, outcome.NotBefore
+	if h.out, h.due = false, outcome.NotBefore; outcome.Answered {
+		h.answered, f.answered = true, time.Now()
+	}
 	// Only the last word on a URL counts.
 	h.finished = slices.DeleteFunc(h.finished, func(earlier finished) bool {
-		return outcome.Result != Wait && earlier.status == statusQueued && earlier.task.URL == task.URL
+		return outcome.Result != Wait && earlier.status == statusQueued && earlier.URL == task.URL
 	})
 	switch outcome.Result {
 	case Wait:
 		h.tasks = slices.Insert(h.tasks, 0, task)
+	case Pass:
+		h.passed = true
 	case Retry:
 		task.Failures++
-		h.tasks, h.finished = append(h.tasks, task), append(h.finished, finished{statusQueued, task})
+		h.tasks, h.finished = append(h.tasks, task), append(h.finished, finished{status: statusQueued, Task: task})
 	case Postponed:
 		task.Failures = 0
-		h.finished = append(h.finished, finished{statusPostponed, task})
+		h.finished = append(h.finished, finished{status: statusPostponed, Task: task})
 	case Done:
 		task.Failures, task.Validators = 0, outcome.Validators
-		if h.finished = append(h.finished, finished{statusDone, task}); outcome.Statements {
+		if h.finished = append(h.finished, finished{statusDone, task, outcome}); outcome.Statements {
 			h.held++
 		}
 		if outcome.Redirect != "" {
-			f.arrivals.add(outcome.Redirect, redirectFrom(task))
+			f.redirects[task.URL] = outcome.Redirect
+		}
+		if url := outcome.onward(); url != "" {
+			f.arrivals.add(url, redirectFrom(task))
 		}
 	}
 	f.carryOn(h)
@@ -264,9 +274,12 @@ func (f *shared) Size() Size {
 func (f *shared) Close() error {
 	f.stop()
 	f.tending.Wait()
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
 	f.mu.Lock()
+	if errors.Is(f.err, context.Canceled) { // the server has been waited for in vain already
+		cancel()
+	}
 	var c changes
 	for _, h := range f.holds {
 		if h.finished, h.held = nil, 0; h.out {
@@ -291,6 +304,10 @@ func (f *shared) Close() error {
 	f.mu.Unlock()
 	if f.begun {
 		_ = f.jobs.Stop(ctx)
+	}
+	if ctx.Err() != nil {
+		go f.db.Close() // which would wait for the connections that hang
+		return nil
 	}
 	return f.db.Close()
 }

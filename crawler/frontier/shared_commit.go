@@ -21,17 +21,20 @@ type report struct {
 	finished  []finished
 	documents int64
 
-	release bool
-	due     time.Time
-	delay   time.Duration
-	sites   map[string][]byte // those that have changed
+	answered, passed bool // as in the hold
+	release          bool
+	due              time.Time
+	delay            time.Duration
+	sites            map[string][]byte // those that have changed
 }
+
+const grace = 5 * time.Second
 
 // withGrace returns a context that ends some seconds after ctx, so that an interrupt lets the work
 // so far be saved and yet ends the wait for a server that is away.
 func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
 	graced, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(5*time.Second, cancel) })
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
 	return graced, func() {
 		stop()
 		cancel()
@@ -64,6 +67,11 @@ func (f *shared) Commit(ctx context.Context, note []byte) error {
 	defer f.mu.Unlock()
 	if err == nil {
 		f.note = slices.Clone(note)
+		for _, r := range c.reports {
+			for _, done := range r.finished {
+				delete(f.redirects, done.URL)
+			}
+		}
 	}
 	f.committed, f.askedToCommit = time.Now(), false
 	f.signal()
@@ -72,6 +80,7 @@ func (f *shared) Commit(ctx context.Context, note []byte) error {
 
 func (f *shared) report(h *hold) report {
 	r := report{hold: h, finished: h.finished, documents: h.held, release: h.ended, due: h.due, delay: h.delay, sites: map[string][]byte{}}
+	r.answered, r.passed = h.answered, h.passed
 	h.finished, h.held = nil, 0
 	if f.worker.Client == nil {
 		return r
@@ -84,7 +93,7 @@ func (f *shared) report(h *hold) report {
 		if r.delay = max(r.delay, site.Delay); site.Due.After(r.due) {
 			r.due = site.Due
 		}
-		if !bytes.Equal(site.Memory, known) {
+		if !bytes.Equal(site.Memory, known) && !h.passed { // the next worker is to form its own view
 			r.sites[origin], h.sites[origin] = site.Memory, site.Memory
 		}
 	}
@@ -131,11 +140,12 @@ func (f *shared) save(ctx context.Context, c *changes) error {
 func (f *shared) record(t *transaction, c *changes) (kept []string) {
 	var urls, sites, domains columns
 	var gained summary
+	var answered bool
 	for _, r := range c.reports {
 		var spent, settled int64
 		for _, done := range r.finished {
-			task := done.task
-			urls.add(r.hold.name, task.URL, done.status, task.Failures, []byte(task.Validators.ETag), []byte(task.Validators.LastModified))
+			urls.add(r.hold.name, done.URL, done.status, done.Failures, []byte(done.Validators.ETag), []byte(done.Validators.LastModified),
+				done.outcome.Redirect, done.outcome.Alternate)
 			switch done.status {
 			case statusQueued:
 				continue
@@ -144,19 +154,21 @@ func (f *shared) record(t *transaction, c *changes) (kept []string) {
 			case statusPostponed:
 				gained.postponed++
 			}
-			if settled++; !task.exempt {
+			if settled++; !done.exempt {
 				spent++
 			}
 		}
 		for origin, memory := range r.sites {
 			sites.add(origin, memory)
 		}
-		domains.add(r.hold.name, r.hold.token, r.release, spent, settled, max(time.Until(r.due), 0)+time.Microsecond, r.delay)
+		domains.add(r.hold.name, r.hold.token, r.release, spent, settled, max(time.Until(r.due), 0)+time.Microsecond, r.delay, r.answered, r.passed)
+		answered = answered || r.answered
 		gained.spent, gained.documents = gained.spent+spent, gained.documents+r.documents
 	}
 
-	if t.exec(`UPDATE crawl_workers SET commits = commits + 1, done = done + $3, note = coalesce($4, note) WHERE id = $1 AND commits = $2`,
-		f.worker.ID, f.commits, gained.done, c.note) == 0 {
+	if t.exec(`UPDATE crawl_workers SET commits = commits + 1, done = done + $3, note = coalesce($4, note),
+		answered = CASE WHEN $5 THEN now() ELSE answered END WHERE id = $1 AND commits = $2`,
+		f.worker.ID, f.commits, gained.done, c.note, answered) == 0 {
 		var commits int64
 		if t.each("SELECT commits FROM crawl_workers WHERE id = $1", []any{f.worker.ID}, []any{&commits}, nil); t.err == nil && commits != f.commits+1 {
 			t.err = errors.New("it has lost this worker's last commits, or another process has joined under its name")
@@ -164,8 +176,10 @@ func (f *shared) record(t *transaction, c *changes) (kept []string) {
 		return nil // an earlier try was committed
 	}
 	if urls != nil {
-		t.exec(`UPDATE crawl_urls u SET status = f.status, failures = f.failures, etag = f.etag, last_modified = f.last_modified
-			FROM unnest($1::text[], $2::text[], $3::int[], $4::int[], $5::bytea[], $6::bytea[]) AS f (domain, url, status, failures, etag, last_modified)
+		t.exec(`UPDATE crawl_urls u SET status = f.status, failures = f.failures, etag = f.etag, last_modified = f.last_modified,
+				redirect = f.redirect, alternate = f.alternate
+			FROM unnest($1::text[], $2::text[], $3::int[], $4::int[], $5::bytea[], $6::bytea[], $7::text[], $8::text[])
+				AS f (domain, url, status, failures, etag, last_modified, redirect, alternate)
 			WHERE (u.domain, u.key) = (f.domain, url_key(f.url))`, urls...)
 	}
 	if sites != nil {
@@ -184,17 +198,10 @@ func (f *shared) record(t *transaction, c *changes) (kept []string) {
 	if kept = t.updateHeld(domains); t.err == nil && len(kept) < len(c.reports) {
 		t.err = errDeposed
 	}
-	t.active, t.queued, t.shelved = t.active-int64(len(waking)), t.queued-gained.done-gained.postponed, t.shelved+c.links.count
+	t.active, t.queued = t.active-int64(len(waking)), t.queued-gained.done-gained.postponed
 	t.done, t.postponed = t.done+gained.done, t.postponed+gained.postponed
 	t.spent, t.documents = t.spent+gained.spent, t.documents+gained.documents
-	for name, turn := range c.links.firstTurn {
-		if turn <= f.plan.lastTurn(t.round) {
-			waking = append(waking, name)
-		}
-	}
-	if waking != nil {
-		f.wake(t, "domain = ANY($4)", waking)
-	}
+	f.announce(t, shift{shelved: c.links}, waking...)
 	t.cut = t.cut || urls != nil && f.tooFew(t)
 	return kept
 }
@@ -204,11 +211,12 @@ func (t *transaction) updateHeld(domains columns) (kept []string) {
 	if domains == nil {
 		return nil
 	}
-	t.each(`WITH given (domain, token, release, spent, settled, wait, delay) AS (
-			SELECT * FROM unnest($1::text[], $2::text[], $3::bool[], $4::bigint[], $5::bigint[], $6::interval[], $7::interval[])),
+	t.each(`WITH given (domain, token, release, spent, settled, wait, delay, answered, passed) AS (
+			SELECT * FROM unnest($1::text[], $2::text[], $3::bool[], $4::bigint[], $5::bigint[], $6::interval[], $7::interval[], $8::bool[], $9::bool[])),
 		released AS (
 			UPDATE crawl_domains d SET quota = greatest(quota - spent, 0), delay = g.delay, due = clock_timestamp() + wait,
-				job = NULL, worker = NULL, token = NULL, held_until = NULL, urls = 0, documents = 0
+				job = NULL, worker = NULL, token = NULL, held_until = NULL, urls = 0, documents = 0,
+				doubters = CASE WHEN answered THEN '{}' ELSE doubters END || CASE WHEN passed THEN ARRAY[worker] END
 			FROM given g WHERE release AND (d.domain, d.token) = (g.domain, g.token) RETURNING g.token),
 		continued AS (
 			UPDATE crawl_domains d SET quota = greatest(quota - spent, 0), delay = g.delay,

@@ -34,6 +34,11 @@ type hold struct {
 	out, ended bool
 	held       int64 // of its finished tasks, those whose documents held statements
 
+	// A worker that cannot reach a server passes the domain on, unless it has the last word: no other is
+	// better placed, or one has failed too and this one has reached some server since the hold began.
+	hasLastWord      func() bool
+	answered, passed bool // its server was reached; it was passed on
+
 	gone      chan struct{} // closed once what follows is final
 	completed bool
 	snooze    time.Duration
@@ -54,7 +59,7 @@ func (h *hold) extend(asked time.Time, lease time.Duration) {
 
 // spent reports whether the hold is to start no more tasks.
 func (h *hold) spent(now time.Time) bool {
-	return len(h.tasks) == 0 || h.due.After(h.until) || now.After(h.until) || now.After(h.expires) || h.lease.Err() != nil
+	return len(h.tasks) == 0 || h.passed || h.due.After(h.until) || now.After(h.until) || now.After(h.expires) || h.lease.Err() != nil
 }
 
 // reviewHolds ends the holds whose time is up. It returns those that would expire before they are
@@ -164,13 +169,19 @@ func (f *shared) choose(t *transaction, offers []*hold) (holds []*hold) {
 		job, quota, urls, documents int64
 		token                       string
 		held, wait, delay           time.Duration
+		// This worker has failed to reach it, another has, and one is better placed: it has not tried, or
+		// it has reached some server later.
+		failed, otherFailed, betterPlaced bool
 	}
 	var r row
 	var name string
 	rows := map[string]row{}
 	t.each(`SELECT domain, coalesce(job, 0), quota, urls, documents, coalesce(token, ''),
-			coalesce(held_until - now(), '0'), due - clock_timestamp(), delay FROM crawl_domains WHERE domain = ANY($1)`,
-		[]any{domainsOf(offers)}, []any{&name, &r.job, &r.quota, &r.urls, &r.documents, &r.token, &r.held, &r.wait, &r.delay},
+			coalesce(held_until - now(), '0'), due - clock_timestamp(), delay, $2 = ANY(doubters), $2 <> ANY(doubters),
+			EXISTS (SELECT FROM crawl_workers w, crawl_workers me WHERE me.id = $2 AND w.id <> $2 AND w.alive > now()
+				AND (w.id <> ALL(doubters) OR w.answered > me.answered))
+		FROM crawl_domains WHERE domain = ANY($1)`, []any{domainsOf(offers), f.worker.ID},
+		[]any{&name, &r.job, &r.quota, &r.urls, &r.documents, &r.token, &r.held, &r.wait, &r.delay, &r.failed, &r.otherFailed, &r.betterPlaced},
 		func() { rows[name] = r })
 	f.countReserved(t)
 	f.mu.Lock()
@@ -185,18 +196,27 @@ func (f *shared) choose(t *transaction, offers []*hold) (holds []*hold) {
 			t.complete(h)
 		case !mine && r.held > 0:
 			h.snooze = min(r.held, time.Second)
+		case !mine && r.failed && r.betterPlaced:
+			h.snooze = rand.N(2 * pollInterval) // so that any worker may be the next to look
 		case !mine && int64(len(holds)) >= room && passes(h.job) < 3:
 		default:
 			if !mine {
 				h.due = time.Now().Add(r.wait)
 			}
 			h.delay = max(r.delay, f.plan.Delay)
+			h.hasLastWord = func() bool { return !r.betterPlaced || r.otherFailed && f.answeredSince(h.began) }
 			t.reservedURLs, t.reservedDocuments = t.reservedURLs-r.urls, t.reservedDocuments-r.documents
 			f.reserve(t, h, r.quota)
 			holds, rows[h.name] = append(holds, h), row{job: r.job, held: time.Second}
 		}
 	}
 	return holds
+}
+
+func (f *shared) answeredSince(t time.Time) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.answered.After(t)
 }
 
 func domainsOf(holds []*hold) []string {
@@ -235,8 +255,12 @@ func (f *shared) load(ctx context.Context, holds []*hold, round int) error {
 	var tasks map[string][]Task
 	var sites map[string][]byte
 	err := f.transact(ctx, func(t *transaction) {
-		// Links for the next round must not change the ranks of this one.
-		links, added := t.unshelve("domain = ANY($1) AND (turn <= $2 OR NOT $3)", domainsOf(holds), f.plan.lastTurn(round), f.plan.Ranked && f.plan.Rounds)
+		var moved shift
+		if f.plan.exact() { // links for the next round must not change the ranks of this one
+			moved = f.unshelve(t, round, "domain = ANY($1) AND turn <= $2", domainsOf(holds), f.plan.lastTurn(round))
+		} else {
+			moved = f.unshelve(t, round, neededLinks, append(limits, f.plan.lastTurn(round))...)
+		}
 		tasks, sites = map[string][]Task{}, map[string][]byte{}
 		var task Task
 		var etag, lastModified, memory []byte
@@ -252,9 +276,9 @@ func (f *shared) load(ctx context.Context, holds []*hold, round int) error {
 		var origin string
 		t.each("SELECT origin, memory FROM crawl_sites WHERE origin = ANY($1)", []any{slices.Collect(maps.Keys(sites))},
 			[]any{&origin, &memory}, func() { sites[origin] = memory })
-		if links > 0 {
+		if moved.taken > 0 {
 			t.lock()
-			t.shelved, t.queued = t.shelved-links, t.queued+added
+			f.announce(t, moved)
 		}
 	})
 	if err != nil {

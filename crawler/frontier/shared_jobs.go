@@ -35,6 +35,9 @@ func (slice) InsertOpts() river.InsertOpts {
 // longestWait is how long a domain is held before it is due. River's scheduler is no finer.
 const longestWait = 6 * time.Second
 
+// pollInterval is how often River looks for jobs that nobody announces, such as those that were snoozed.
+const pollInterval = 200 * time.Millisecond
+
 // newJobs returns a client that is not started.
 func (f *shared) newJobs(ctx context.Context) (*river.Client[pgx.Tx], error) {
 	driver, quiet := riverpgxv5.New(f.db.Pool()), slog.New(slog.DiscardHandler)
@@ -56,10 +59,18 @@ func (f *shared) newJobs(ctx context.Context) (*river.Client[pgx.Tx], error) {
 	domains := min(f.worker.Requests*(2+int(min(f.plan.Delay, longestWait)/usualLatency)), river.QueueNumWorkersMax)
 	return river.NewClient(driver, &river.Config{
 		Schema: f.db.Schema(), Logger: quiet, Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: domains}},
-		FetchCooldown: 10 * time.Millisecond, FetchPollInterval: 200 * time.Millisecond,
+		FetchCooldown: 10 * time.Millisecond, FetchPollInterval: pollInterval,
 		JobTimeout: f.worker.Lease, RescueStuckJobsAfter: f.worker.Lease, JobStuckThreshold: 24 * time.Hour,
 		CompletedJobRetentionPeriod: time.Second, ReindexerSchedule: river.NeverSchedule(),
 	})
+}
+
+// startJobs lets ctx end the wait for the server, but not the client, which runs as long as the context
+// that it is started with.
+func (f *shared) startJobs(ctx context.Context) error {
+	running, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, abort)()
+	return f.retry(ctx, func() error { return f.jobs.Start(running) })
 }
 
 type sliceWorker struct {

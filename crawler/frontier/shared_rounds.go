@@ -9,9 +9,6 @@ import (
 	"github.com/riverqueue/river"
 )
 
-// noTurn is before the turn of any URL.
-const noTurn = exemptTurn - 1
-
 func (f *shared) StartRound(ctx context.Context) (int, error) {
 	if err := f.saveLinks(ctx); err != nil {
 		return 0, err
@@ -40,7 +37,7 @@ func (f *shared) StartRound(ctx context.Context) (int, error) {
 	if !f.begun {
 		f.begun = true
 		f.tending.Go(func() { f.fail(f.claim(f.life)) })
-		err = f.retry(ctx, func() error { return f.jobs.Start(context.WithoutCancel(ctx)) })
+		err = f.startJobs(ctx)
 	}
 	return round, err
 }
@@ -49,8 +46,7 @@ func (f *shared) StartRound(ctx context.Context) (int, error) {
 func (f *shared) advance(t *transaction) bool {
 	last := !f.plan.Rounds || t.round >= f.plan.lastRound()
 	if t.shelved > 0 && (t.shelved <= fewLinks || f.plan.rationed() && !last) { // the former for an exact Size
-		links, added := t.unshelve("true")
-		t.shelved, t.queued = t.shelved-links, t.queued+added
+		f.announce(t, f.unshelve(t, t.round, "true"))
 	}
 	if t.round >= 0 {
 		if f.documentsLeft(t) <= 0 {
@@ -68,7 +64,8 @@ func (f *shared) advance(t *transaction) bool {
 			SELECT domain FROM crawl_urls WHERE status = 0 GROUP BY domain ORDER BY count(*) DESC, domain LIMIT $2)`,
 			orUnlimited(f.plan.PerDomain), orUnlimited(f.plan.Domains))
 		if f.plan.Ranked {
-			t.exec(levelStatement, t.round)
+			// What is left over gets this round's turn, so that rank alone orders the queue.
+			t.exec("UPDATE crawl_urls SET turn = $1 WHERE status = 0 AND turn >= 0 AND turn < $1", t.round)
 		}
 	}
 	f.wakeAll(t)

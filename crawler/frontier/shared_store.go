@@ -92,6 +92,13 @@ CREATE TABLE crawl_urls (
 );
 CREATE INDEX crawl_queue ON crawl_urls (domain, turn, rank, left(url, 256)) WHERE status = 0;
 CREATE INDEX crawl_postponed ON crawl_urls (status) WHERE status = 2;
+`, `
+ALTER TABLE crawl_urls ADD redirect TEXT NOT NULL DEFAULT '', ADD alternate TEXT NOT NULL DEFAULT '';
+ALTER TABLE crawl_workers ADD answered TIMESTAMPTZ NOT NULL DEFAULT '-infinity'; -- when it last reached a server
+ALTER TABLE crawl_domains ADD doubters text[] NOT NULL DEFAULT '{}';             -- who has failed to reach it since anyone did
+
+CREATE TABLE crawl_kept (key UUID NOT NULL, urls TEXT NOT NULL);
+CREATE INDEX crawl_kept_key ON crawl_kept (key);
 `}}
 
 // summary is the one row of the crawl table, and what is summed from others when it is read.

@@ -4,7 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/triplify/triplify/crawler/fetch"
 )
@@ -12,33 +15,36 @@ import (
 // arrivals are URLs on their way to crawl_links.
 type arrivals struct {
 	byDomain map[string][]pending
+	kept     columns // the links of documents, for crawl_kept
 	count    int
-	last     lastDomain
+	names    domainNames
 }
 
 func (as *arrivals) add(url string, a arrival) {
 	if as.byDomain == nil {
-		as.byDomain = map[string][]pending{}
+		as.byDomain, as.names = map[string][]pending{}, domainNames{}
 	}
 	url = strings.Clone(url) // it may be part of a larger string
-	name := as.last.of(url)
+	name := as.names.of(url)
 	as.byDomain[name] = append(as.byDomain[name], pending{url, a})
 	as.count++
 }
 
 // shelf is arrivals in the form that is stored.
 type shelf struct {
-	rows      columns
-	firstTurn map[string]int // by domain
-	count     int64
+	rows, kept columns
+	firstTurn  map[string]int // by domain
+	count      int64
 }
 
 func (as *arrivals) shelf() shelf {
-	s := shelf{firstTurn: make(map[string]int, len(as.byDomain))}
+	s := shelf{kept: as.kept, firstTurn: make(map[string]int, len(as.byDomain))}
 	for name, added := range as.byDomain {
 		s.firstTurn[name] = added[0].turn
 		for a, urls := range byArrival(added) {
-			s.rows.add(name, a.turn, a.depth, a.redirects, a.vocabulary, a.links, a.amend, strings.Join(urls, " "))
+			for some := range slices.Chunk(urls, shelfRow) {
+				s.rows.add(name, a.turn, a.depth, a.redirects, a.vocabulary, a.links, a.amend, strings.Join(some, " "))
+			}
 			s.firstTurn[name] = min(s.firstTurn[name], a.turn)
 			s.count += int64(len(urls))
 		}
@@ -47,6 +53,9 @@ func (as *arrivals) shelf() shelf {
 }
 
 func (t *transaction) shelve(s shelf) {
+	if s.kept != nil {
+		t.exec("INSERT INTO crawl_kept SELECT url_key(url), urls FROM unnest($1::text[], $2::text[]) AS kept (url, urls)", s.kept...)
+	}
 	if s.count == 0 {
 		return
 	}
@@ -56,8 +65,28 @@ func (t *transaction) shelve(s shelf) {
 	t.exec("INSERT INTO crawl_domains (domain) SELECT unnest($1::text[]) ON CONFLICT DO NOTHING", slices.Sorted(maps.Keys(s.firstTurn)))
 }
 
-// unshelve moves the links that meet a condition to crawl_urls, and counts them and the new URLs.
-func (t *transaction) unshelve(condition string, args ...any) (links, added int64) {
+// shift is what a transaction has done to the shelf, for announce.
+type shift struct {
+	shelved      shelf
+	taken, added int64 // the links that left it, and those of them that were new
+}
+
+// neededLinks is the condition for the links that some domains ($1) need to have so many tasks ($2)
+// up to a turn ($3): all redirects, and some bytes of the others for each task that is missing.
+const neededLinks = `ctid = ANY(ARRAY(SELECT l.ctid FROM unnest($1::text[], $2::bigint[]) AS h (domain, most),
+	LATERAL (SELECT h.most - count(*) AS missing FROM (
+		SELECT FROM crawl_urls WHERE status = 0 AND domain = h.domain AND turn <= $3 LIMIT h.most) AS queue) AS q,
+	LATERAL (SELECT ctid, turn, sum(octet_length(urls)) OVER (ORDER BY turn ROWS UNBOUNDED PRECEDING) - octet_length(urls) AS before
+		FROM crawl_links WHERE domain = h.domain AND turn <= CASE q.missing WHEN 0 THEN -1 ELSE $3 END ORDER BY turn LIMIT 1000) AS l
+	WHERE l.turn < 0 OR l.before < 16384 + 64 * q.missing))`
+
+// unshelve moves the links that meet a condition to crawl_urls. Where one is a shorter way to a URL
+// that is done, it shelves that URL's links again.
+func (f *shared) unshelve(t *transaction, round int, condition string, args ...any) (s shift) {
+	var again arrivals
+	var from finished
+	var kept string
+	var taken, added int64
 	t.each(`WITH taken AS (DELETE FROM crawl_links WHERE `+condition+` RETURNING *),
 		found AS (
 			SELECT domain, url, url_key(url) AS key, min(turn) AS turn, min(depth) AS depth, max(redirects) AS redirects,
@@ -66,12 +95,37 @@ func (t *transaction) unshelve(condition string, args ...any) (links, added int6
 		amended AS (
 			UPDATE crawl_urls u SET turn = least(u.turn, f.turn), depth = least(u.depth, f.depth), rank = u.rank - f.links,
 				redirects = greatest(u.redirects, f.redirects), vocabulary = greatest(u.vocabulary, f.vocabulary)
-			FROM found f WHERE f.amend AND (u.domain, u.key) = (f.domain, f.key) AND u.status + 0 = 0),
+			FROM found f WHERE (u.domain, u.key) = (f.domain, f.key) AND (f.amend OR `+strconv.FormatBool(f.plan.bounded())+`)
+				AND (f.amend AND u.status + 0 = 0 OR u.depth > f.depth) RETURNING u.*),
 		added AS (
 			INSERT INTO crawl_urls (domain, key, url, turn, depth, redirects, vocabulary, rank)
 			SELECT domain, key, url, turn, depth, redirects, vocabulary, -links FROM found ON CONFLICT DO NOTHING RETURNING 1)
-		SELECT (SELECT coalesce(sum(copies), 0)::bigint FROM found), (SELECT count(*) FROM added)`, args, []any{&links, &added}, nil)
-	return links, added
+		SELECT 0, 0, '', '', '', (SELECT coalesce(sum(copies), 0)::bigint FROM found), (SELECT count(*) FROM added)
+		UNION ALL SELECT depth, redirects, redirect, alternate, coalesce(urls, ''), 0, 0
+			FROM amended LEFT JOIN crawl_kept USING (key) WHERE status = 1`,
+		args, []any{&from.Depth, &from.Redirects, &from.outcome.Redirect, &from.outcome.Alternate, &kept, &taken, &added}, func() {
+			s.taken, s.added = s.taken+taken, s.added+added
+			f.plan.arrivals(round, from.Task, splitLinks(kept), nil, again.add) // the transaction may run again
+			if url := from.outcome.onward(); url != "" {
+				again.add(url, redirectFrom(from.Task))
+			}
+		})
+	s.shelved = again.shelf()
+	t.shelve(s.shelved)
+	return s
+}
+
+// announce counts a shift, and wakes the domains that it gives work, and some others. It needs the lock.
+func (f *shared) announce(t *transaction, s shift, waking ...string) {
+	t.shelved, t.queued = t.shelved+s.shelved.count-s.taken, t.queued+s.added
+	for name, turn := range s.shelved.firstTurn {
+		if turn <= f.plan.lastTurn(t.round) {
+			waking = append(waking, name)
+		}
+	}
+	if waking != nil {
+		f.wake(t, "domain = ANY($4)", waking)
+	}
 }
 
 // requeue queues all URLs of a status again, exempt from limits.
@@ -104,10 +158,10 @@ func (f *shared) SeedOrigins(ctx context.Context) (origins []string, err error) 
 }
 
 func (f *shared) Exclude(ctx context.Context, urls []string) error {
-	var last lastDomain
+	domains := domainNames{}
 	urls, names := slices.Sorted(slices.Values(urls)), make([]string, len(urls))
 	for i, url := range urls {
-		names[i] = last.of(url)
+		names[i] = domains.of(url)
 	}
 	return f.transact(ctx, func(t *transaction) {
 		t.exec(`INSERT INTO crawl_urls (domain, key, url, status)
@@ -125,9 +179,27 @@ func (f *shared) Requeue(ctx context.Context) error {
 	})
 }
 
+func (f *shared) Redirect(ctx context.Context, url string) (target string, err error) {
+	f.mu.Lock()
+	target, found := f.redirects[url]
+	f.mu.Unlock()
+	if found {
+		return target, nil
+	}
+	err = f.retry(ctx, func() error {
+		return f.db.Pool().QueryRow(ctx, `SELECT coalesce(max(redirect), '') FROM crawl_urls WHERE (domain, key) = ($1, url_key($2)) AND status = 1`,
+			pgx.QueryExecModeCacheDescribe, fetch.Domain(url), url).Scan(&target) // with a new plan, as in transact
+	})
+	return target, err
+}
+
 func (f *shared) Add(ctx context.Context, from Task, links []Link) error {
 	f.mu.Lock()
-	f.plan.arrivals(f.round, from, links, &f.recent, f.arrivals.add)
+	if f.plan.keepsLinks(from) {
+		f.arrivals.kept.add(from.URL, joinLinks(links))
+		f.arrivals.count += len(links)
+	}
+	f.plan.arrivals(f.round, from, links, f.recent, f.arrivals.add)
 	full := f.arrivals.count >= maxUnsaved
 	f.mu.Unlock()
 	if !full {

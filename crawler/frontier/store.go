@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/triplify/triplify/crawler/fetch"
 	"github.com/triplify/triplify/internal/database/state"
 )
 
@@ -53,6 +54,19 @@ CREATE TABLE crawl_urls (
 ) WITHOUT ROWID;
 CREATE INDEX crawl_queue ON crawl_urls (domain, turn, rank, url) WHERE status = 0;
 CREATE INDEX crawl_postponed ON crawl_urls (domain) WHERE status = 2;
+`, `
+ALTER TABLE crawl_urls ADD linked INTEGER NOT NULL DEFAULT 0; -- the depth at which its links were queued, if they are kept
+ALTER TABLE crawl_urls ADD gained INTEGER NOT NULL DEFAULT 0; -- links to it that count from the next round on
+ALTER TABLE crawl_urls ADD redirect TEXT NOT NULL DEFAULT '';
+ALTER TABLE crawl_urls ADD alternate TEXT NOT NULL DEFAULT '';
+CREATE INDEX crawl_nearer ON crawl_urls (domain) WHERE depth < linked;
+
+-- The links of documents that may turn out to be nearer to the seeds.
+CREATE TABLE crawl_kept (url TEXT NOT NULL, urls TEXT NOT NULL);
+CREATE INDEX crawl_kept_url ON crawl_kept (url);
+
+DROP INDEX crawl_links_domain;
+CREATE INDEX crawl_links_domain ON crawl_links (domain, depth);
 `}}
 
 // The values of crawl_urls.status, and the turn of what limits do not apply to.
@@ -62,6 +76,7 @@ const (
 	statusPostponed
 
 	exemptTurn = -1
+	noTurn     = exemptTurn - 1 // before that of any URL
 )
 
 // store is the frontier's tables, inside a transaction that lasts from one commit to the next. It is
@@ -187,30 +202,77 @@ func (s *store) seen(visit func(string) error) error {
 }
 
 // add returns how many of the URLs were new.
-func (s *store) add(domain string, a arrival, urls []string) int64 {
+func (s *store) add(domain string, a arrival, urls []string, plan Plan) int64 {
 	list := jsonArray(urls)
 	added := s.exec(`INSERT INTO crawl_urls (url, domain, status, turn, depth)
 		SELECT value, $1, $2, $3, $4 FROM json_each($5) WHERE true ON CONFLICT DO NOTHING`, domain, a.status, a.turn, a.depth, list)
-	if a.amend {
+	if a.amend || a.status == statusQueued && added < int64(len(urls)) {
+		links := "rank = rank - $5"
+		if plan.Rounds { // or a round's choice would depend on which server answers first
+			links = "gained = gained + $5"
+		}
 		s.exec(`UPDATE crawl_urls SET turn = min(turn, $1), depth = min(depth, $2), redirects = max(redirects, $3),
-			vocabulary = max(vocabulary, $4), rank = rank - $5 WHERE url IN (SELECT value FROM json_each($6)) AND +status = 0`,
-			a.turn, a.depth, a.redirects, a.vocabulary, a.links, list)
+			vocabulary = max(vocabulary, $4), `+links+`
+			WHERE url IN (SELECT value FROM json_each($6)) AND ($7 AND +status = 0 OR depth > $2)`,
+			a.turn, a.depth, a.redirects, a.vocabulary, a.links, list, a.amend)
 	}
 	return added
 }
 
-// shelve keeps links for unshelve, which moves all of a domain's into lists by depth.
+// shelve keeps links for unshelve.
 func (s *store) shelve(domain string, depth int, urls []string) {
-	s.exec("INSERT INTO crawl_links VALUES ($1, $2, $3)", domain, depth, strings.Join(urls, " "))
+	for some := range slices.Chunk(urls, shelfRow) {
+		s.exec("INSERT INTO crawl_links VALUES ($1, $2, $3)", domain, depth, strings.Join(some, " "))
+	}
 }
 
-func (s *store) unshelve(domain string, byDepth map[int][]string) {
-	var depth int
+// unshelve takes about so many of a domain's links, all of the least depth up to a turn.
+func (s *store) unshelve(domain string, lastTurn, portion int) (depth int, urls []string) {
+	var row, lastRow int64
+	var rowDepth int
+	var text string
+	s.each("SELECT rowid, depth, urls FROM crawl_links WHERE domain = $1 AND depth <= $2 ORDER BY depth, rowid",
+		[]any{domain, lastTurn}, []any{&row, &rowDepth, &text}, func() bool {
+			if urls != nil && rowDepth != depth {
+				return false
+			}
+			depth, lastRow, urls = rowDepth, row, slices.AppendSeq(urls, strings.SplitSeq(text, " "))
+			return len(urls) < portion
+		})
+	if urls != nil {
+		s.exec("DELETE FROM crawl_links WHERE domain = $1 AND depth = $2 AND rowid <= $3", domain, depth, lastRow)
+	}
+	return depth, urls
+}
+
+// keep stores some of a document's links for kept, which visits them in the same batches.
+func (s *store) keep(url string, links []Link) {
+	s.exec("INSERT INTO crawl_kept VALUES ($1, $2)", url, joinLinks(links))
+}
+
+func (s *store) kept(url string, visit func([]Link)) {
 	var urls string
-	s.each("DELETE FROM crawl_links WHERE domain = $1 RETURNING depth, urls", []any{domain}, []any{&depth, &urls}, func() bool {
-		byDepth[depth] = slices.AppendSeq(byDepth[depth], strings.SplitSeq(urls, " "))
+	s.each("SELECT urls FROM crawl_kept WHERE url = $1", []any{url}, []any{&urls}, func() bool {
+		visit(splitLinks(urls))
 		return true
 	})
+}
+
+// nearer returns some of the URLs whose depth has fallen since their links were queued, each only once.
+func (s *store) nearer() (tasks []finished) {
+	var t finished
+	s.each(`UPDATE crawl_urls SET linked = depth WHERE url IN (SELECT url FROM crawl_urls INDEXED BY crawl_nearer WHERE depth < linked LIMIT 1000)
+		RETURNING url, depth, redirects, redirect, alternate`,
+		nil, []any{&t.URL, &t.Depth, &t.Redirects, &t.outcome.Redirect, &t.outcome.Alternate}, func() bool {
+			tasks = append(tasks, t)
+			return true
+		})
+	return tasks
+}
+
+func (s *store) redirect(url string) (target string) {
+	s.each("SELECT redirect FROM crawl_urls WHERE url = $1 AND status = 1", []any{url}, []any{&target}, func() bool { return false })
+	return target
 }
 
 // tasks returns the first of a domain's queue, up to a turn.
@@ -227,14 +289,24 @@ func (s *store) tasks(domain string, lastTurn int, vocabularyOnly bool, limit in
 	return tasks
 }
 
-func (s *store) finish(status int, t Task) {
-	s.exec("UPDATE crawl_urls SET status = $1, etag = $2, last_modified = $3 WHERE url = $4",
-		status, t.Validators.ETag, t.Validators.LastModified, t.URL)
-}
-
-// finishAll is finish for URLs that are done and have no validators.
-func (s *store) finishAll(urls []string) {
-	s.exec("UPDATE crawl_urls SET status = 1, etag = '', last_modified = '' WHERE url IN (SELECT value FROM json_each($1))", jsonArray(urls))
+// finish records tasks. Those with nothing of their own to record share a statement.
+func (s *store) finish(tasks []finished, plan Plan) {
+	const set = "UPDATE crawl_urls SET status = $1, linked = $2, etag = $3, last_modified = $4, redirect = $5, alternate = $6 WHERE url "
+	plain := map[int][]string{}
+	for _, t := range tasks {
+		linked := 0
+		if plan.keepsLinks(t.Task) {
+			linked = t.Depth
+		}
+		if v := t.Validators; t.status == statusDone && v == (fetch.Validators{}) && t.outcome.onward() == "" {
+			plain[linked] = append(plain[linked], t.URL)
+		} else {
+			s.exec(set+"= $7", t.status, linked, v.ETag, v.LastModified, t.outcome.Redirect, t.outcome.Alternate, t.URL)
+		}
+	}
+	for linked, urls := range plain {
+		s.exec(set+"IN (SELECT value FROM json_each($7))", statusDone, linked, "", "", "", "", jsonArray(urls))
+	}
 }
 
 // requeue queues all URLs of a status again, exempt from limits, and tells how many each domain got.
@@ -249,8 +321,12 @@ func (s *store) requeue(status int, gained func(domain string, n int64)) {
 	s.exec("UPDATE crawl_urls SET status = 0, turn = -1" + where)
 }
 
-// levelStatement gives all that earlier rounds left over a round's turn, so that rank alone orders them.
-const levelStatement = "UPDATE crawl_urls SET turn = $1 WHERE status = 0 AND turn >= 0 AND turn < $1"
+// rank counts the links of the last round, and gives what is left over the new round's turn, so that
+// rank alone orders them.
+func (s *store) rank(round int) {
+	s.exec(`UPDATE crawl_urls SET turn = max(turn, $1), rank = rank - gained, gained = 0
+		WHERE status = 0 AND turn >= 0 AND (turn < $1 OR gained > 0)`, round)
+}
 
 // domains visits those that have URLs waiting.
 func (s *store) domains(visit func(domain)) {

@@ -248,3 +248,24 @@ func TestAWorkerThatIsCutOffStopsBeforeAnotherTakesOver(t *testing.T) {
 	r.succeed(first)
 	r.same("the files", r.read("first.nq")+"|"+r.graphs(r.read("second.nq")), "|a.test/")
 }
+
+func TestAnInterruptEndsAWorkerWhoseStateHasFrozen(t *testing.T) {
+	r := newCrawlRig(t)
+	location, names := dbtest.NewState(t, dbtest.Postgres), r.ring(4, 15)
+	var cut sync.RWMutex
+	line := "triplify crawl --seeds seeds --max-uris -1 --delay 100ms --lease 2s -o a.nq --state "
+	p := r.start(line + cuttable(t, location, &cut))
+	r.untilAtWork(location, "a.nq")
+	cut.Lock()
+	defer cut.Unlock()
+	_ = p.Process.Signal(os.Interrupt)
+	defer time.AfterFunc(30*time.Second, func() { _ = p.Process.Kill() }).Stop()
+	_ = p.Wait()
+	if p.ProcessState.ExitCode() != exitFailed || !strings.Contains(p.said.String(), "the same command goes on") {
+		t.Fatalf("%v: %s", p.ProcessState, &p.said)
+	}
+	r.run(line+location, exitDone, "")
+	if r.same("the documents", r.graphs(r.read("a.nq")), strings.Join(names, " ")); strings.Count(r.read("a.nq"), "\n") != 2*len(names) {
+		t.Error("a document came twice")
+	}
+}

@@ -60,6 +60,8 @@ func (f *strategyFlags) apply(cmd *cobra.Command, o *crawler.Options, download, 
 		} else if !given("depth") {
 			f.breadthFirst.Depth = 1
 		}
+		// These make sense only if each round ends before the next begins.
+		f.breadthFirst.Overlap = roundFlag == "" && !given("max-documents") && !given("link-log") && !given("frontier-log")
 		o.Strategy = f.breadthFirst
 	}
 	return nil
