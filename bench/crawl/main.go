@@ -1,246 +1,170 @@
-// Crawl measures triplify crawl on a synthetic Web behind a loopback proxy that forwards nothing. It
-// needs rapper and GNU time. Run it from the repository's root:
+// Crawl measures the crawler on a synthetic Web behind a loopback proxy that forwards nothing. It needs
+// rapper, GNU time and PostgreSQL. Run it from the repository's root:
 //
-//	go run ./bench/crawl [flags] [cpu] [delay] [load] [frontier]
+//	go run ./bench/crawl [flags] [cpu] [syntaxes] [domain] [tiny] [delay] [frontier]
 package main
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
-	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"log"
-	"math"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strconv"
+	"slices"
 	"time"
 
-	"github.com/triplify/triplify/internal/webtest"
-)
-
-const (
-	perDomain = 100
-	documents = domains * perDomain
+	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/figure"
+	"github.com/triplify/triplify/internal/dbtest"
 )
 
 type bench struct {
-	triplify, dir, loaded string
-	crawls                int
-	delay                 time.Duration
-	frontier              int
+	*blog.Harness
+	figure.Table
+	triplify, self, dir string
+	postgres            *dbtest.DB
+	names               int
+
+	oneDomain, frontier int
+}
+
+type part struct {
+	name    string
+	measure func()
 }
 
 func main() {
 	log.SetFlags(0)
-	var b bench
+	if len(os.Args) > 2 && os.Args[1] == childFlag {
+		runChild(os.Args[2], os.Args[3:])
+		return
+	}
+	b := &bench{Harness: new(blog.Harness)}
+	defer b.Close()
 	flag.StringVar(&b.triplify, "triplify", "", "the binary to measure (default: build one)")
-	flag.DurationVar(&b.delay, "delay", 200*time.Millisecond, "the delay of the part called delay")
+	flag.IntVar(&b.oneDomain, "urls", 50_000, "the URLs of the part called domain; a million take a quarter of an hour")
 	flag.IntVar(&b.frontier, "frontier", 10_000_000, "the URLs in the state of the part called frontier")
-	flag.StringVar(&b.loaded, "loaded", "", "a folder in which to keep that state from run to run")
 	flag.Parse()
-	if err := b.run(flag.Args()); err != nil {
-		log.Fatal(err)
+	var err error
+	b.self, err = os.Executable()
+	b.Check(err)
+	if b.dir = b.TempDir(); b.triplify == "" {
+		b.triplify = b.Build()
 	}
+	parts := []part{{"cpu", b.cpu}, {"syntaxes", b.syntaxes}, {"domain", b.domain}, {"tiny", b.tiny}, {"delay", b.delayed}, {"frontier", b.largeFrontier}}
+	for _, name := range flag.Args() {
+		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == name }) {
+			b.Fatalf("there is no part called %q", name)
+		}
+	}
+	for _, p := range parts {
+		if flag.NArg() == 0 || slices.Contains(flag.Args(), p.name) {
+			p.measure()
+		}
+	}
+	b.Print()
 }
 
-func (b *bench) run(names []string) (err error) {
-	if b.dir, err = os.MkdirTemp("", "bench-crawl"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(b.dir)
-	b.loaded = cmp.Or(b.loaded, b.path("loaded"))
-	if b.triplify == "" {
-		b.triplify = b.path("triplify")
-		if out, err := exec.Command("go", "build", "-o", b.triplify, "./cmd/triplify").CombinedOutput(); err != nil {
-			return fmt.Errorf("building triplify: %w\n%s", err, out)
-		}
-	}
-	if err := b.writeSeeds("seeds.txt", 1); err != nil {
-		return err
-	}
-	if len(names) == 0 {
-		names = []string{"cpu", "delay", "frontier"}
-	}
-	parts := map[string]func() error{"cpu": b.cpu, "delay": b.delayed, "load": b.load, "frontier": b.largeFrontier}
-	for _, name := range names {
-		if parts[name] == nil {
-			return fmt.Errorf("%q is not cpu, delay, load or frontier", name)
-		}
-		if err := parts[name](); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+const eachState = "; no state / SQLite / PostgreSQL"
 
-func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
+// states returns the flags for a new state of each kind.
+func (b *bench) states() []string {
+	if b.postgres == nil {
+		b.postgres = b.NewDB(dbtest.Postgres)
+	}
+	b.names++
+	return []string{"--state=", "--state=" + b.newPath(""), fmt.Sprint("--state=", b.postgres.URL, "?schema=bench", b.names)}
+}
 
 // cpu compares whole crawls with rapper, which gets all the statements in one file and only counts them.
-func (b *bench) cpu() error {
-	w := web{perDomain: perDomain}
-	err := b.write("all.rdf", func(out *bufio.Writer) {
-		_, _ = out.WriteString(header)
-		for i := range documents {
-			_, _ = out.Write(w.describe(nil, page{i % domains, i / domains}))
-		}
-		_, _ = out.WriteString(footer)
-	})
-	if err != nil {
-		return err
+func (b *bench) cpu() {
+	const what, floor = "Crawl of 20,000 RDF/XML documents on 200 domains", "CPU of `rapper -c`"
+	w := web{domains: 200, perDomain: 100}
+	rapper, seeds := b.measure(nil, "rapper", "-q", "-c", "-i", "rdfxml", "-f", "noNet", b.write(w.writeAsOne)), b.seeds(w, 1)
+	for _, state := range b.states() {
+		c := b.crawl(w, w.documents(), "--depth=9", "--seeds", seeds, state)
+		b.Add(figure.Measure{What: what + eachState, Floor: floor, Goal: "≤ 1.5x"}, figure.Ratio(c.cpu, rapper.cpu))
+		b.Add(figure.Measure{What: "Its memory", Goal: "< 100 MB"}, figure.MB(c.memory))
 	}
-	rapper, err := b.measure(nil, "rapper", "-q", "-c", b.path("all.rdf"))
-	if err != nil {
-		return err
+	inRounds := b.crawl(w, w.documents(), "--depth=9", "--max-documents=99999", "--seeds", seeds)
+	balanced := b.crawl(w, w.documents(), "--max-uris=-1", "--seeds", seeds)
+	for _, c := range []cost{inRounds, balanced, b.run(w, w.documents(), b.self, childFlag, "crawl", seeds)} {
+		b.Add(figure.Measure{What: "The same crawl in strict rounds / load-balanced / from Go", Floor: floor, Goal: "≤ 1.5x"}, figure.Ratio(c.cpu, rapper.cpu))
 	}
-	fmt.Printf("%-36s %v\n", "rapper -c", rapper)
-	for _, c := range []struct {
-		name string
-		args []string
-	}{
-		{"breadth-first", []string{"--depth=-1"}},
-		{"load-balanced", []string{"--max-uris=-1"}},
-		{"breadth-first with --state", []string{"--depth=-1", "--state", b.path("small")}},
-	} {
-		cost, _, err := b.crawl(w, documents, append(c.args, "--delay=0", "--seeds", b.path("seeds.txt"))...)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("%-36s %v   %.2fx the CPU of rapper\n", c.name, cost, cost.cpu/rapper.cpu)
-	}
-	return nil
+	w.perDomain /= 10
+	b.Add(figure.Measure{What: "The load-balanced crawl", Floor: "CPU at a tenth of the size", Goal: "≤ 13x"},
+		figure.Ratio(balanced.cpu, b.crawl(w, w.documents(), "--max-uris=-1", "--seeds", seeds).cpu))
 }
 
-func (b *bench) delayed() error {
-	w := web{perDomain: perDomain, latency: 50 * time.Millisecond}
-	for _, strategy := range []string{"--max-uris=-1", "--depth=-1"} {
-		cost, requests, err := b.crawl(w, documents, strategy, "--delay", b.delay.String(), "--seeds", b.path("seeds.txt"))
-		if err != nil {
-			return err
-		}
-		ideal := w.ideal(b.delay, strategy == "--depth=-1").Seconds()
-		fmt.Printf("%-36s %v   %.2fx the ideal %.1f s, shortest gap %v\n", fmt.Sprint(strategy, " --delay=", b.delay),
-			cost, cost.wall/ideal, ideal, shortestGap(requests).Round(100*time.Microsecond))
+// syntaxes compares crawls with reading the same documents from memory and writing them as N-Quads.
+func (b *bench) syntaxes() {
+	for _, name := range []string{"ntriples", "turtle", "trig", "rdfxml", "jsonld", "html"} {
+		w := web{domains: 200, perDomain: 20}
+		b.Check(w.translate(name))
+		converted := b.measure(nil, b.self, childFlag, "convert", name, b.write(w.writeEach))
+		c := b.crawl(w, w.documents(), "--depth=9", "--seeds", b.seeds(w, 1))
+		const what = "Crawl of 4,000 documents: N-Triples / Turtle / TriG / RDF/XML / JSON-LD / HTML pages of 60 kB"
+		b.Add(figure.Measure{What: what, Floor: "CPU of converting them"}, figure.Ratio(c.cpu, converted.cpu))
+		b.Add(figure.Measure{What: "Their memory"}, figure.MB(c.memory))
 	}
-	return nil
 }
 
-// load makes a state with a large frontier, unless the folder has one.
-func (b *bench) load() error {
-	if _, err := os.Stat(b.loaded); err == nil {
-		return nil
+// domain crawls one site, which is asked for one thing at a time.
+func (b *bench) domain() {
+	w, tenth := web{domains: 1, perDomain: b.oneDomain}, web{domains: 1, perDomain: b.oneDomain / 10}
+	floor := b.run(w, w.documents(), b.self, childFlag, "loop", b.seeds(w, w.perDomain))
+	small, seeds := b.states(), b.seeds(w, 1)
+	for i, state := range b.states() {
+		c := b.crawl(w, w.documents(), "--same-host", "--seeds", seeds, state)
+		what := fmt.Sprintf("Crawl of one domain with %d URLs%s", w.documents(), eachState)
+		b.Add(figure.Measure{What: what, Floor: "A loop that gets and converts a list of them"}, figure.Ratio(c.wall, floor.wall))
+		b.Add(figure.Measure{What: "The same crawls", Floor: "A tenth of the size", Goal: "≤ 13x"},
+			figure.Ratio(c.wall, b.crawl(tenth, tenth.documents(), "--same-host", "--seeds", seeds, small[i]).wall))
+		b.Add(figure.Measure{What: "The memory for one domain"}, figure.MB(c.memory))
 	}
-	if err := b.writeSeeds("many.txt", b.frontier/domains); err != nil {
-		return err
+}
+
+// tiny takes the best of several runs.
+func (b *bench) tiny() {
+	w := web{domains: 1, perDomain: 5}
+	best := make([]time.Duration, 4)
+	for range 5 {
+		times := []time.Duration{b.run(w, 1, b.triplify, "convert", page{}.url(), "-o").wall}
+		for _, state := range b.states() {
+			times = append(times, b.crawl(w, w.documents(), page{}.url(), "--same-host", state).wall)
+		}
+		for i, t := range times {
+			if best[i] == 0 || t < best[i] {
+				best[i] = t
+			}
+		}
 	}
-	cost, _, err := b.crawl(web{perDomain: 1}, 1, "--delay=0", "--max-uris=1", "--follow=none", "--seeds", b.path("many.txt"), "--state", b.loaded)
-	if err == nil {
-		fmt.Printf("%-36s %v\n", fmt.Sprintf("queueing %d seeds", b.frontier), cost)
+	for _, t := range best[1:] {
+		b.Add(figure.Measure{What: "Crawl of 5 documents" + eachState, Floor: "`triplify convert URL` of one"}, figure.Ratio(t, best[0]))
 	}
-	return err
+}
+
+func (b *bench) delayed() {
+	const delay = 200 * time.Millisecond
+	w := web{domains: 200, perDomain: 50, latency: 50 * time.Millisecond}
+	for _, strategy := range []string{"--max-uris=-1", "--depth=9"} {
+		c := b.crawl(w, w.documents(), strategy, "--delay", delay.String(), "--seeds", b.seeds(w, 1))
+		b.Add(figure.Measure{What: "Crawl with a delay of 200 ms and 50 ms of latency: load-balanced / to a depth", Floor: "The ideal time", Goal: "≤ 1.15x"},
+			figure.Ratio(c.wall, w.ideal(delay)))
+		b.Add(figure.Measure{What: "Its shortest gap, as the server sees it", Goal: "≥ 200 ms"}, fmt.Sprint(c.shortestGap.Milliseconds(), " ms"))
+	}
 }
 
 // largeFrontier crawls a Web twice as large as the frontier, so half of the links between domains are
-// new, and they fall anywhere in it. The state puts off looking links up, which the long crawl pays for.
-func (b *bench) largeFrontier() error {
-	if err := b.load(); err != nil {
-		return err
+// new, and they fall anywhere in it.
+func (b *bench) largeFrontier() {
+	small, large := web{domains: 200, perDomain: 200}, web{domains: 200, perDomain: 2 * b.frontier / 200}
+	plain := b.crawl(small, small.documents(), "--max-uris=-1", "--seeds", b.seeds(small, 1))
+	seeds, size := b.seeds(large, large.perDomain/2), fmt.Sprint(b.frontier/1e6, "M")
+	for _, state := range b.states()[1:] {
+		queued := b.crawl(large, 1, "--max-uris=1", "--follow=none", "--seeds", seeds, state)
+		b.Add(figure.Measure{What: "Queueing " + size + " seeds: SQLite / PostgreSQL"}, fmt.Sprintf("%.1f s", queued.wall.Seconds()))
+		c := b.crawl(large, small.documents(), "--max-uris=-1", fmt.Sprint("--max-documents=", 1+small.documents()), state)
+		b.Add(figure.Measure{What: "Crawl of 40,000 documents from that frontier", Floor: "The time without a state", Goal: "≤ 2x"}, figure.Ratio(c.wall, plain.wall))
+		b.Add(figure.Measure{What: "The memory with that frontier", Goal: "< 500 MB"}, figure.MB(max(c.memory, queued.memory)))
 	}
-	best := math.Inf(1)
-	for range 3 {
-		plain, _, err := b.crawl(web{perDomain: perDomain}, documents, "--max-uris=-1", "--delay=0", "--seeds", b.path("seeds.txt"))
-		if err != nil {
-			return err
-		}
-		best = min(best, plain.wall)
-	}
-	fmt.Printf("%-36s %6.2f s\n", "without --state, best of three", best)
-	for _, n := range []int{documents, 8 * documents} {
-		state := b.path("large")
-		if err := cmp.Or(os.RemoveAll(state), os.CopyFS(state, os.DirFS(b.loaded)), exec.Command("sync").Run()); err != nil {
-			return err
-		}
-		cost, _, err := b.crawl(web{perDomain: 2 * b.frontier / domains}, n, "--delay=0", "--max-uris=-1", "--max-documents", strconv.Itoa(1+n), "--state", state)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("%-36s %v   %.2fx the speed\n", fmt.Sprintf("%d documents with that state", n), cost, best/documents*float64(n)/cost.wall)
-	}
-	return nil
-}
-
-func (b *bench) writeSeeds(name string, perDomain int) error {
-	return b.write(name, func(out *bufio.Writer) {
-		for i := range perDomain * domains {
-			_, _ = out.WriteString(page{i % domains, i / domains}.url() + "\n")
-		}
-	})
-}
-
-func (b *bench) write(name string, fill func(*bufio.Writer)) error {
-	file, err := os.Create(b.path(name))
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(file)
-	fill(out)
-	return errors.Join(out.Flush(), file.Sync(), file.Close())
-}
-
-// crawl runs triplify to an N-Quads file, and checks that this then holds so many documents.
-func (b *bench) crawl(w web, want int, args ...string) (cost, []webtest.Request, error) {
-	proxy := w.serve()
-	defer proxy.Close()
-	b.crawls++
-	name := b.path(fmt.Sprint("out", os.Getpid(), "-", b.crawls, ".nq")) // one that no state knows
-	defer os.Remove(name)
-	c, err := b.measure(proxy.Env(), append([]string{b.triplify, "crawl", "-o", name}, args...)...)
-	if err != nil {
-		return c, nil, err
-	}
-	lines, err := countLines(name)
-	if err == nil && lines != want*statementsEach {
-		err = fmt.Errorf("%v wrote %d statements, not %d", args, lines, want*statementsEach)
-	}
-	return c, proxy.Requests(), err
-}
-
-func countLines(name string) (lines int, _ error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	for buffer := make([]byte, 1<<20); ; {
-		n, err := file.Read(buffer)
-		if lines += bytes.Count(buffer[:n], []byte("\n")); errors.Is(err, io.EOF) {
-			return lines, nil
-		} else if err != nil {
-			return 0, err
-		}
-	}
-}
-
-// cost is in seconds and megabytes.
-type cost struct{ wall, cpu, memory float64 }
-
-func (c cost) String() string {
-	return fmt.Sprintf("%6.2f s %6.2f s CPU %4.0f MB", c.wall, c.cpu, c.memory)
-}
-
-func (b *bench) measure(env []string, args ...string) (c cost, _ error) {
-	cmd := exec.Command("time", append([]string{"-f", "%e %U %S %M", "-o", b.path("time.txt")}, args...)...)
-	cmd.Env = append(os.Environ(), env...)
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return c, fmt.Errorf("%s: %w\n%s", cmd, err, out)
-	}
-	report, readErr := os.ReadFile(b.path("time.txt"))
-	var user, system, kibibytes float64
-	_, err := fmt.Sscan(string(report), &c.wall, &user, &system, &kibibytes)
-	c.cpu, c.memory = user+system, kibibytes*1024/1e6
-	return c, cmp.Or(readErr, err)
 }

@@ -1,10 +1,11 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,7 +15,6 @@ import (
 )
 
 const (
-	domains             = 200
 	statementsEach      = 100
 	linksNear, linksFar = 10, 10
 
@@ -28,9 +28,17 @@ const (
 // web is a synthetic Web. Each document describes a person and their posts, and links to the next
 // ones of its domain, as a tree, and to some anywhere. Every tenth is known by a URL that answers 303.
 type web struct {
-	perDomain int
-	latency   time.Duration
+	domains, perDomain int
+	latency            time.Duration
+
+	mediaType  string
+	translated map[page][]byte // nil to make RDF/XML on demand
 }
+
+func (w web) documents() int { return w.domains * w.perDomain }
+
+// page numbers the pages, the first of each domain first.
+func (w web) page(i int) page { return page{i % w.domains, i / w.domains} }
 
 type page struct{ domain, n int }
 
@@ -54,7 +62,7 @@ func (w web) links(p page) (links []page) {
 	}
 	random := rand.New(rand.NewPCG(uint64(p.domain), uint64(p.n)))
 	for range linksFar {
-		links = append(links, page{random.IntN(domains), random.IntN(w.perDomain)})
+		links = append(links, page{random.IntN(w.domains), random.IntN(w.perDomain)})
 	}
 	return links
 }
@@ -80,10 +88,26 @@ func (w web) describe(b []byte, p page) []byte {
 	return b
 }
 
+func (w web) rdfXML(p page) []byte {
+	return append(w.describe(append(make([]byte, 0, 12<<10), header...), p), footer...)
+}
+
+// writeAsOne writes all statements as one document.
+func (w web) writeAsOne(out *bufio.Writer) {
+	_, _ = out.WriteString(header)
+	for i := range w.documents() {
+		_, _ = out.Write(w.describe(nil, w.page(i)))
+	}
+	_, _ = out.WriteString(footer)
+}
+
 // serve starts the proxy that is this Web. The vocabularies' sites answer 404.
 func (w web) serve() *webtest.Web {
 	proxy := webtest.New()
-	for domain := range domains {
+	if w.latency == 0 {
+		proxy.StopRecording()
+	}
+	for domain := range w.domains {
 		proxy.Handle(origin(domain), func(out http.ResponseWriter, r *http.Request) {
 			time.Sleep(w.latency)
 			folder, name, _ := strings.Cut(r.URL.Path[1:], "/")
@@ -94,8 +118,11 @@ func (w web) serve() *webtest.Web {
 			case folder == "id":
 				http.Redirect(out, r, p.document(), http.StatusSeeOther)
 			default:
-				body := append(w.describe(append(make([]byte, 0, 12<<10), header...), p), footer...)
-				out.Header().Set("Content-Type", "application/rdf+xml")
+				body := w.translated[p]
+				if body == nil {
+					body = w.rdfXML(p)
+				}
+				out.Header().Set("Content-Type", cmp.Or(w.mediaType, "application/rdf+xml"))
 				out.Header().Set("Content-Length", strconv.Itoa(len(body)))
 				out.Header().Set("Etag", `"`+name+`"`)
 				_, _ = out.Write(body)
@@ -105,32 +132,10 @@ func (w web) serve() *webtest.Web {
 	return proxy
 }
 
-// ideal returns the least time in which the requests of a whole crawl can be made at a delay: that of
-// the busiest domain, in each round if there are rounds.
-func (w web) ideal(delay time.Duration, rounds bool) time.Duration {
-	seen, requests := map[page]bool{}, [domains]int{}
-	var round []page
-	for domain := range domains {
-		round, seen[page{domain, 0}], requests[domain] = append(round, page{domain, 0}), true, 1 // robots.txt
-	}
-	turns := 0
-	for len(round) > 0 {
-		var next []page
-		for _, p := range round {
-			if requests[p.domain]++; p.redirected() {
-				requests[p.domain]++
-			}
-			for _, link := range w.links(p) {
-				if !seen[link] {
-					seen[link], next = true, append(next, link)
-				}
-			}
-		}
-		if round = next; rounds || len(round) == 0 {
-			turns, requests = turns+slices.Max(requests[:]), [domains]int{}
-		}
-	}
-	return time.Duration(turns-1)*delay + w.latency
+// ideal returns the least time in which a domain can be asked for robots.txt, its documents and their
+// redirects at a delay.
+func (w web) ideal(delay time.Duration) time.Duration {
+	return time.Duration(w.perDomain+w.perDomain/10)*delay + w.latency
 }
 
 // shortestGap returns the least time between the arrivals of two requests for one domain.

@@ -59,9 +59,8 @@ func (f *local) StartRound(context.Context) (int, error) {
 	if over && f.shelved <= fewLinks || !over && f.plan.exact() { // the former for an exact Size
 		f.unshelveAll()
 	}
-	for _, d := range f.domains { // no round is to start for links that are all known
-		for f.begun && !over && f.queued == 0 && f.unshelve(d, Unlimited) {
-		}
+	if f.begun && !over { // no round is to start for links that are all known
+		f.unshelveUntilQueued()
 	}
 	var earliest time.Time
 	switch {

@@ -179,9 +179,17 @@ func (f *local) unshelveAll() {
 }
 
 func (f *local) emptyShelf(d *domain) {
-	for d.portion = maxPortion; f.unshelve(d, math.MaxInt32); {
+	for more := true; more; more = f.unshelve(d, math.MaxInt32) {
+		d.portion = maxPortion
 	}
-	d.portion = 0
+}
+
+func (f *local) unshelveUntilQueued() {
+	for _, d := range f.domains {
+		for more := true; more && f.queued == 0; {
+			more = f.unshelve(d, math.MaxInt32)
+		}
+	}
 }
 
 // unshelve looks up a portion of a domain's links up to a turn, and reports whether it had any. The

@@ -18,9 +18,10 @@ import (
 type Web struct {
 	server *httptest.Server
 
-	mu       sync.Mutex
-	handlers map[string]http.Handler
-	requests []Request
+	mu         sync.Mutex
+	handlers   map[string]http.Handler
+	requests   []Request
+	unrecorded bool
 }
 
 // Request records what the Web was asked.
@@ -91,6 +92,13 @@ func (w *Web) Status(url string, status int) {
 	w.Handle(url, func(out http.ResponseWriter, _ *http.Request) { out.WriteHeader(status) })
 }
 
+// StopRecording keeps further requests out of Requests, for a load that would fill the memory.
+func (w *Web) StopRecording() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.unrecorded = true
+}
+
 // Requests returns what has been asked, in order of arrival.
 func (w *Web) Requests() []Request {
 	w.mu.Lock()
@@ -112,7 +120,9 @@ func (w *Web) Asked() []string {
 func (w *Web) serve(out http.ResponseWriter, r *http.Request) {
 	arrived := time.Now()
 	w.mu.Lock()
-	w.requests = append(w.requests, Request{r.RequestURI, r.Header, arrived})
+	if !w.unrecorded {
+		w.requests = append(w.requests, Request{r.RequestURI, r.Header, arrived})
+	}
 	handler := w.handlers[r.RequestURI]
 	if handler == nil {
 		handler = w.handlers["http://"+r.Host]
