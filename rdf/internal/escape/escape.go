@@ -3,6 +3,7 @@ package escape
 
 import (
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/triplify/triplify/rdf/internal/scan"
@@ -48,7 +49,7 @@ func Quoted(dst []byte, s string) []byte {
 func XML(dst []byte, s string) []byte { return xml.append(dst, s) }
 
 func (r *rules) append(dst []byte, s string) []byte {
-	done := 0
+	dst, done := slices.Grow(dst, len(s)+len(s)/16), 0
 	for i := scan.Plain(s, 0, r.a, r.b, r.c); i < len(s); i = scan.Plain(s, i, r.a, r.b, r.c) {
 		if c := s[i]; c < utf8.RuneSelf {
 			dst = append(append(dst, s[done:i]...), r.ascii[c]...)
@@ -56,7 +57,7 @@ func (r *rules) append(dst []byte, s string) []byte {
 			done = i
 			continue
 		}
-		for i < len(s) && s[i] >= utf8.RuneSelf {
+		for i = skipLetters(s, i); i < len(s) && s[i] >= utf8.RuneSelf; i = skipLetters(s, i) {
 			c, size := utf8.DecodeRuneInString(s[i:])
 			if size == 1 || c == 0xFFFE || c == 0xFFFF {
 				dst = append(dst, s[done:i]...)
@@ -71,4 +72,22 @@ func (r *rules) append(dst []byte, s string) []byte {
 		}
 	}
 	return append(dst, s[done:]...)
+}
+
+// skipLetters passes over spaces, and the characters of two and three bytes whose first byte leaves
+// no doubt that they are valid, which is most text in scripts other than Latin.
+func skipLetters(s string, i int) int {
+	for i+2 < len(s) {
+		switch c := s[i]; {
+		case c-0xC2 <= 0xDF-0xC2 && s[i+1]&0xC0 == 0x80:
+			i += 2
+		case c-0xE1 <= 0xEC-0xE1 && s[i+1]&0xC0 == 0x80 && s[i+2]&0xC0 == 0x80:
+			i += 3
+		case c == ' ':
+			i++
+		default:
+			return i
+		}
+	}
+	return i
 }
