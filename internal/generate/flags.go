@@ -2,6 +2,7 @@ package generate
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/triplify/triplify/internal/database"
@@ -24,6 +25,76 @@ func (t *table) noteFlag(c *column, values []string) {
 	case named(shownNames), named(hiddenNames), named(removalNames):
 		t.unclearFlags = append(t.unclearFlags, c)
 	}
+}
+
+// noteStatus takes a column of words such as "draft" into the table's filter. Where the values show
+// the word for a public row, any other hides its row.
+func (t *table) noteStatus(db *database.DB, c *column, values []string) {
+	if !is(c, statusNames) || c.Kind != database.Text && c.Kind != database.Null {
+		return
+	}
+	holds := func(words string) bool {
+		return slices.ContainsFunc(values, func(v string) bool { return slices.Contains(strings.Fields(words), strings.ToLower(v)) })
+	}
+	list := func(words string) string { return "('" + strings.ReplaceAll(words, " ", "', '") + "')" }
+	switch status := "lower(" + db.AsText(c.SQL, c.Kind) + ")"; {
+	case holds(shownStatuses):
+		t.filter = append(t.filter, status+" IN "+list(shownStatuses))
+	case holds(hiddenStatuses):
+		t.filter = append(t.filter, "coalesce("+status+", '') NOT IN "+list(hiddenStatuses))
+	}
+}
+
+// maxHops bounds the subqueries of one table's filter. Links that are further away are not followed.
+const maxHops = 8
+
+// spreadFilters hides the rows that link to a hidden row, as a comment on a draft does.
+func (m *model) spreadFilters() {
+	for changed := true; changed; {
+		changed = false
+		for _, t := range m.tables {
+			if !t.leadsToFilter && (t.filter != nil || slices.ContainsFunc(t.links, func(l link) bool { return m.of[l.Parent].leadsToFilter })) {
+				t.leadsToFilter, changed = true, true
+			}
+		}
+	}
+	inherited := map[*table][]string{}
+	for _, t := range m.tables {
+		links := t.links
+		if t.omitted == "" && t.class == "" {
+			links = links[1:] // an extra's rows go with the rows that they are about
+		}
+		for depth := 1; depth <= maxHops; depth++ {
+			conditions, hops := m.linksArePublic(t.SQL, links, depth)
+			if depth > 1 && hops > maxHops {
+				break
+			}
+			inherited[t] = conditions
+		}
+	}
+	for t, conditions := range inherited {
+		t.filter = append(t.filter, conditions...)
+	}
+}
+
+// linksArePublic returns the conditions under which some links of a row lead to no hidden row within
+// some depth, and how many subqueries those have. It passes through each table once on a way.
+func (m *model) linksArePublic(row string, links []link, depth int, way ...*table) (conditions []string, hops int) {
+	alias := "linked_" + strconv.Itoa(len(way)+1)
+	for _, l := range links {
+		parent := m.of[l.Parent]
+		if depth == 0 || slices.Contains(way, parent) || !parent.leadsToFilter {
+			continue
+		}
+		further, more := m.linksArePublic(alias, parent.links, depth-1, append(slices.Clip(way), parent)...)
+		public := slices.Concat(parent.filter, further)
+		if hops += 1 + more; len(public) == 0 {
+			continue
+		}
+		conditions = append(conditions, "NOT EXISTS (SELECT 1 FROM "+parent.SQL+" "+alias+" WHERE "+l.join(alias, row)+
+			" AND ("+strings.Join(public, " AND ")+") IS NOT TRUE)")
+	}
+	return conditions, hops
 }
 
 // truthValues returns the SQL for true and false in a column, if its values are those of a flag.

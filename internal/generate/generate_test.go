@@ -201,6 +201,30 @@ func TestRowsThatAreMarkedAsNotPublicAreLeftOut(t *testing.T) {
 	})
 }
 
+func TestDraftsAndWhatLinksToThemAreLeftOut(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, db *dbtest.DB) {
+		config, site := from(t, db, db.Pick("", "CREATE TYPE stage AS ENUM ('Published', 'review');", "")+`
+			CREATE TABLE post (id INT PRIMARY KEY, status `+db.Pick("TEXT", "stage", "ENUM('Published', 'review')")+`);
+			CREATE TABLE comment (id INT PRIMARY KEY, post_id INT, parent INT, comment_state TEXT, FOREIGN KEY (parent) REFERENCES comment (id));
+			CREATE TABLE vote (id INT PRIMARY KEY, comment_id INT, state TEXT);
+			CREATE TABLE list (id INT PRIMARY KEY);
+			CREATE TABLE list_post (list_id INT, post_id INT, PRIMARY KEY (list_id, post_id));
+			INSERT INTO post VALUES (1, 'Published'), (2, 'review'), (3, NULL);
+			INSERT INTO comment VALUES (1, 1, NULL, 'ok'), (2, 2, NULL, 'ok'), (3, 1, NULL, 'spam'), (4, NULL, 1, NULL), (5, 1, 3, 'ok');
+			INSERT INTO vote VALUES (1, 1, 'TX'), (2, 2, 'TX'), (3, 3, 'TX'), (4, 4, 'TX');
+			INSERT INTO list VALUES (1);
+			INSERT INTO list_post VALUES (1, 1), (1, 2)`)
+		site.WantMissing("post/2", "post/3", "comment/2", "comment/3", "comment/5", "vote/2", "vote/3")
+		site.Want("list/1", `<list/1> a :List; :post <post/1> .`)
+		site.Want("vote/4", `<vote/4> a :Vote; :state "TX"; :comment <comment/4> .`)
+		site.Want("comment/4", `<comment/4> a :Comment; :parent <comment/1> .`)
+		site.WantFindings()
+		if db.Kind == dbtest.SQLite {
+			t.Log(config.Text)
+		}
+	})
+}
+
 func TestViewsArePublishedForAUserWhoHasNothingElse(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, db *dbtest.DB) {
 		db.Run(t, `CREATE TABLE item (id INT PRIMARY KEY, name TEXT); INSERT INTO item VALUES (1, 'Vase');

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/triplify/triplify/internal/database"
 	"github.com/triplify/triplify/internal/private"
@@ -35,6 +36,7 @@ type table struct {
 	// created and modified hold times that an update query takes.
 	created, modified *column
 	filter            []string  // the conditions that a public row meets
+	leadsToFilter     bool      // it has a filter, or its links lead to a table with one
 	unclearFlags      []*column // named as if they hid rows, but with other values than a flag has
 
 	class string   // empty for a table that is omitted, or an extra of another
@@ -45,6 +47,15 @@ type table struct {
 type link struct {
 	database.ForeignKey
 	guessed bool // from the column's name
+}
+
+// join returns the SQL under which a row of the parent is the one that a row links to.
+func (l link) join(parent, row string) string {
+	var equal []string
+	for i, c := range l.Columns {
+		equal = append(equal, parent+"."+l.ParentColumns[i].SQL+" = "+row+"."+c.SQL)
+	}
+	return strings.Join(equal, " AND ")
 }
 
 func readModel(ctx context.Context, db *database.DB) (*model, error) {
@@ -68,6 +79,7 @@ func readModel(ctx context.Context, db *database.DB) (*model, error) {
 	m.findLinks()
 	m.spreadPrivacy()
 	m.findClasses()
+	m.spreadFilters()
 	return m, nil
 }
 
@@ -108,6 +120,7 @@ func (t *table) inspect(ctx context.Context, db *database.DB, takeViews bool) er
 				t.looksLike[c], values = cmp.Or(t.looksLike[c], private.Value(row[i].Text)), append(values, row[i].Text)
 			}
 		}
+		t.noteStatus(db, c, values)
 		switch t.noteFlag(c, values); {
 		case t.modified == nil && (c.OnUpdate || is(c, modifiedNames)) && holdsTimes(c, values):
 			t.modified = c

@@ -25,6 +25,13 @@ const (
 	hiddenNames = "draft isdraft hidden ishidden private isprivate deleted isdeleted"
 	// A row is hidden once one of these times is set.
 	removalNames = "deleted deletedat deletedon deleteddate datedeleted discardedat"
+	statusNames  = "status state visibility"
+)
+
+// Values of a status, in lower case.
+const (
+	shownStatuses  = "published publish public"
+	hiddenStatuses = "draft unpublished private hidden deleted removed trash spam"
 )
 
 // wellKnown gives properties that other programs understand.

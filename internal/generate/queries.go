@@ -19,6 +19,11 @@ func (q *query) add(expression, name string) {
 	q.items = append(q.items, expression+` AS "`+name+`"`)
 }
 
+// fromLines returns the FROM clause with each test of a link on a line of its own.
+func (q *query) fromLines() string {
+	return strings.ReplaceAll(q.from, " AND NOT EXISTS (SELECT 1 FROM ", "\n        AND NOT EXISTS (SELECT 1 FROM ")
+}
+
 func idItem(expression string) string {
 	if expression == "id" {
 		return expression
@@ -58,11 +63,7 @@ func (m *model) target(t *table, l link) string {
 		return m.id(own)
 	}
 	// The link is to other columns than the key.
-	var equal []string
-	for i, c := range l.Columns {
-		equal = append(equal, "linked_row."+l.ParentColumns[i].SQL+" = "+t.SQL+"."+c.SQL)
-	}
-	return "(SELECT " + m.id(key) + " FROM " + l.Parent.SQL + " linked_row WHERE " + strings.Join(equal, " AND ") + " LIMIT 1)"
+	return "(SELECT " + m.id(key) + " FROM " + l.Parent.SQL + " linked_row WHERE " + l.join("linked_row", t.SQL) + " LIMIT 1)"
 }
 
 // classQueries returns the query that decides what exists, and then one for each extra table.
@@ -84,7 +85,7 @@ func (m *model) firstQuery(t *table, names taken) query {
 		q.notes = append(q.notes, `The id has several parts, so each page of the list sorts the table until it has an index. See "triplify check".`)
 	}
 	if t.filter != nil {
-		q.notes = append(q.notes, "The WHERE leaves out the rows that are not marked as public. Rows of other tables that link to them stay.")
+		q.notes = append(q.notes, "The WHERE leaves out the rows that are not marked as public, or that link to such rows.")
 	}
 	var plain []*column
 	for _, c := range t.Columns {
@@ -191,7 +192,7 @@ func linkName(l link) string {
 // extraQuery selects the rows of an extra table as statements about the rows that they link to.
 func (m *model) extraQuery(t *table, names taken) query {
 	owner := t.links[0]
-	q := query{items: []string{idItem(m.target(t, owner))}, from: t.SQL}
+	q := query{items: []string{idItem(m.target(t, owner))}, from: t.from()}
 	if q.noteGuess(owner); len(t.links) == 1 {
 		c := without(t.Columns, owner.Columns...)[0]
 		q.add(c.SQL, names.claim(camel(private.Words(c.Name)), ""))

@@ -104,7 +104,7 @@ func (p *page) queries(key string, queries []query) {
 		case len(oneLine) <= 94:
 			p.line("    - |\n      %s", oneLine)
 		default:
-			p.line("    - |\n      SELECT %s\n      FROM %s", strings.Join(q.items, ",\n             "), q.from)
+			p.line("    - |\n      SELECT %s\n      FROM %s", strings.Join(q.items, ",\n             "), q.fromLines())
 		}
 	}
 }
