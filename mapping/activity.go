@@ -1,7 +1,6 @@
 package mapping
 
 import (
-	"cmp"
 	"context"
 	"hash/maphash"
 	"maps"
@@ -36,13 +35,7 @@ func (m *Mapping) Activity(ctx context.Context, from, to time.Time, calendar fun
 	if err != nil {
 		return Activity{}, err
 	}
-	counted := &tally{seed: maphash.MakeSeed(), periods: map[time.Time]map[uint64]struct{}{}, partial: map[time.Time]bool{}}
-	if calendar != nil {
-		counted.calendar = func(t time.Time) (s timeline.Span) {
-			s.From, s.To = calendar(t)
-			return s
-		}
-	}
+	counted := &tally{calendar: periods(calendar), seed: maphash.MakeSeed(), periods: map[time.Time]map[uint64]struct{}{}, partial: map[time.Time]bool{}}
 	newest := &newestChanges{keep: latest, found: changeSet{}}
 	for _, log := range r.plan.logs {
 		partial, err := log.timeline.Sample(ctx, r.reader, timeline.Span{From: from, To: to}, counted.calendar, func(at xsd.Moment, row []database.Value) {
@@ -112,7 +105,8 @@ func (n *newestChanges) prune(limit int) {
 	if len(n.found) <= limit {
 		return
 	}
-	changes := slices.SortedFunc(maps.Values(n.found), func(a, b *changeRows) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(b.Name, a.Name)) })
+	changes := slices.SortedFunc(maps.Values(n.found), compareChanges)
+	slices.Reverse(changes)
 	n.cutoff = changes[n.keep].At
 	for _, c := range changes[n.keep:] {
 		delete(n.found, changeIdentity{c.At, c.Resource})

@@ -69,17 +69,24 @@ func (m *Mapping) ChangePeriods(ctx context.Context, from, to time.Time, calenda
 	if err != nil {
 		return nil, err
 	}
-	period := func(t time.Time) (s timeline.Span) {
-		s.From, s.To = calendar(t)
-		return s
-	}
 	found := map[time.Time]bool{}
 	for _, log := range p.logs {
-		if err := log.timeline.Occupied(ctx, &m.db.Reader, timeline.Span{From: from, To: to}, period, found); err != nil {
+		if err := log.timeline.Occupied(ctx, &m.db.Reader, timeline.Span{From: from, To: to}, periods(calendar), found); err != nil {
 			return nil, err
 		}
 	}
 	return slices.SortedFunc(maps.Keys(found), time.Time.Compare), nil
+}
+
+// periods returns nil for a nil calendar.
+func periods(calendar func(time.Time) (start, end time.Time)) timeline.Calendar {
+	if calendar == nil {
+		return nil
+	}
+	return func(t time.Time) (s timeline.Span) {
+		s.From, s.To = calendar(t)
+		return s
+	}
 }
 
 // changeRows are the rows of one Change.
@@ -116,11 +123,19 @@ func (r *renderer) finishChanges(ctx context.Context, found []*changeRows) ([]Ch
 	for i := 0; i < len(found) && err == nil; i++ {
 		changes[i], err = r.finishChange(ctx, found[i], found[i].standing.hidden())
 	}
-	slices.SortFunc(changes, func(a, b Change) int { return cmp.Or(a.At.Compare(b.At), strings.Compare(a.Name, b.Name)) })
 	return changes, err
 }
 
+func compareChanges(a, b *changeRows) int {
+	if order := a.At.Compare(b.At); order != 0 {
+		return order
+	}
+	return strings.Compare(a.Name, b.Name)
+}
+
+// settleChanges puts changes in order, and completes their standings.
 func (r *renderer) settleChanges(ctx context.Context, found []*changeRows) error {
+	slices.SortFunc(found, compareChanges)
 	standings := make([]*standing, len(found))
 	for i, c := range found {
 		standings[i] = c.standing

@@ -61,10 +61,11 @@ func TestTheKeyOfATableServesJoinedIDs(t *testing.T) {
 				t.Errorf("%s: check gave %+v, %v", id, report, err)
 			}
 			if db.Kind == dbtest.MySQL {
-				before := db.RowsRead(t)
+				own := -db.RowsRead(t) + db.RowsRead(t) // counting reads rows too
+				before := db.RowsRead(t) + own
 				_, _ = f.try("t/a%252F1/7")
 				_, _ = f.try("node/7")
-				if rows := db.RowsRead(t) - before; rows > 1500 {
+				if rows := db.RowsRead(t) - before; rows > 500 {
 					t.Errorf("%s: %d rows were read", id, rows)
 				}
 			}

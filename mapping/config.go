@@ -145,14 +145,11 @@ func CheckBase(base string) (string, error) {
 func (c *config) readClassMap(n node) error {
 	return n.eachEntry(func(name string, value node) error {
 		var types []rdf.Term
-		for item := range value.items() {
-			s, err := item.scalar()
-			if err != nil {
-				return err
-			}
-			if s.text == "" {
-				continue
-			}
+		texts, err := value.texts()
+		if err != nil {
+			return err
+		}
+		for _, s := range texts {
 			t, err := c.term(s.text)
 			if err != nil {
 				return s.wrap(err)
@@ -205,14 +202,11 @@ func (c *config) readLicense(n node) error {
 
 func (c *config) readMetadata(n node) error {
 	return n.eachEntry(func(name string, value node) error {
-		for item := range value.items() {
-			s, err := item.scalar()
-			if err != nil {
-				return err
-			}
-			if s.text == "" {
-				continue
-			}
+		texts, err := value.texts()
+		if err != nil {
+			return err
+		}
+		for _, s := range texts {
 			p, err := c.parseProperty(name)
 			if err != nil {
 				return s.wrap(err)

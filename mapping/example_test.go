@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -15,10 +14,8 @@ import (
 
 func Example() {
 	ctx := context.Background()
-	dir, err := os.MkdirTemp("", "example")
-	check(err)
-	defer os.RemoveAll(dir)
-	check(demo.Create(ctx, filepath.Join(dir, "garden.db")))
+	dir, remove := demo.Folder()
+	defer remove()
 
 	m, err := mapping.Parse(filepath.Join(dir, "triplify.yaml"), []byte(`
 database: sqlite:garden.db

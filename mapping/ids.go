@@ -163,3 +163,25 @@ func (r *renderer) owners(iri string) []Key {
 	}
 	return owners
 }
+
+// names returns the subject and the name of a document. Its class need not have queries.
+func (m *Mapping) names(key Key) (subject, name rdf.Term) {
+	c := m.byName[key.Class]
+	if c == nil {
+		c = &class{prefix: m.classPrefix(key.Class)}
+	}
+	return m.document(c, key.ID)
+}
+
+// DocumentName returns the name of a document, which need not exist.
+func (m *Mapping) DocumentName(key Key) rdf.Term {
+	_, name := m.names(key)
+	return name
+}
+
+// KeyOf reads an IRI of the form CLASS/ID below the base. Neither class nor id need exist.
+func (m *Mapping) KeyOf(iri string) (Key, bool) {
+	path, below := strings.CutPrefix(iri, m.base)
+	key, ok := splitPath(path)
+	return key, below && ok && key.ID != "" && !strings.ContainsAny(path, "?#")
+}

@@ -6,24 +6,7 @@ import (
 	"strings"
 
 	"github.com/triplify/triplify/internal/database"
-	"github.com/triplify/triplify/rdf"
 )
-
-// Names returns the subject and the name of a document. Its class need not have queries.
-func (m *Mapping) Names(key Key) (subject, name rdf.Term) {
-	c := m.byName[key.Class]
-	if c == nil {
-		c = &class{prefix: m.classPrefix(key.Class)}
-	}
-	return m.document(c, key.ID)
-}
-
-// KeyOf reads an IRI of the form CLASS/ID below the base. Neither class nor id need exist.
-func (m *Mapping) KeyOf(iri string) (Key, bool) {
-	path, below := strings.CutPrefix(iri, m.base)
-	key, ok := splitPath(path)
-	return key, below && ok && key.ID != "" && !strings.ContainsAny(path, "?#")
-}
 
 // Label is what a link needs to know of its target.
 type Label struct {
@@ -60,7 +43,7 @@ func (m *Mapping) Labels(ctx context.Context, iris []string, rank func(predicate
 	for key, text := range texts {
 		for _, iri := range owned[key] {
 			label := Label{Text: labels[iri].Text}
-			if subject, name := m.Names(key); label.Text == "" && (iri == subject.Value() || iri == name.Value()) {
+			if subject, name := m.names(key); label.Text == "" && (iri == subject.Value() || iri == name.Value()) {
 				label.Text = text
 			}
 			labels[iri] = label

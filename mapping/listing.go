@@ -82,9 +82,6 @@ func (m *Mapping) detail(l *Listing) detail {
 	return [...]detail{detailFull, detailFull, detailTypes, detailNothing}[m.settings.Depth]
 }
 
-// IsBulk reports whether the answer to l grows with the database.
-func (m *Mapping) IsBulk(l *Listing) bool { return m.detail(l) >= detailTypes && !l.IsPaged() }
-
 func (m *Mapping) classesOf(l *Listing) []*class {
 	if l.IsRoot() {
 		return m.classes

@@ -160,3 +160,13 @@ func (n *namespaces) reference(value string) rdf.Term {
 	}
 	return cleanIRI(n.base + strings.TrimPrefix(value, "/"))
 }
+
+// UsualPrefix returns the built-in prefix of a namespace, if it has one.
+func UsualPrefix(namespace string) (prefix string, ok bool) {
+	for prefix, known := range builtIn {
+		if known == namespace {
+			return prefix, true
+		}
+	}
+	return "", false
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/triplify/triplify/internal/database"
+	"github.com/triplify/triplify/internal/spill"
 	"github.com/triplify/triplify/rdf"
 )
 
@@ -102,11 +103,14 @@ func (m *Mapping) emitPattern(ctx context.Context, p *pattern, params []string, 
 	key, _ := splitPath(path)
 	prefix := m.classPrefix(key.Class)
 	err := m.inSnapshot(ctx, emit, func(r *renderer) error {
-		selects := make([]database.Select, len(p.queries))
-		for i, q := range p.queries {
-			selects[i] = database.Select{From: r.plan.of(q).Query, Params: params}
+		read := func(q *query, each rowFunc) error {
+			s := database.Select{From: r.plan.of(q).Query, Params: params}
+			if q == p.queries[0] {
+				return r.unhiddenRows(ctx, r.plan.of(q), s, prefix, each)
+			}
+			return r.rows(ctx, s, each)
 		}
-		return r.stream(ctx, p.queries, selects, nil, func(id string) (subject, graph rdf.Term) {
+		return r.stream(ctx, p.queries, read, nil, func(id string) (subject, graph rdf.Term) {
 			return m.subject(prefix, id), rdf.Term{}
 		})
 	})
@@ -114,4 +118,51 @@ func (m *Mapping) emitPattern(ctx context.Context, p *pattern, params []string, 
 		return RequestError("a value in the path is not of the kind that this pattern takes")
 	}
 	return err
+}
+
+// unhiddenRows reads the rows of a pattern, but none about a resource that its class hides, unless
+// a pattern answers at its IRI. They wait in a sorter, since a snapshot runs one query at a time.
+func (r *renderer) unhiddenRows(ctx context.Context, q *boundQuery, s database.Select, prefix string, each rowFunc) error {
+	waiting := spill.New(spillBudget)
+	defer waiting.Close()
+	var record []byte
+	err := r.rows(ctx, s, func(row []database.Value) error {
+		if !r.hasID(q, row) {
+			return nil
+		}
+		record = appendRow(record[:0], 0, row)
+		return waiting.Add(nil, record)
+	})
+	if err != nil {
+		return err
+	}
+
+	var rows [][]database.Value
+	var standings []*standing
+	size := 0
+	flush := func() error {
+		err := r.settle(ctx, standings)
+		for i := 0; i < len(rows) && err == nil; i++ {
+			path, below := strings.CutPrefix(standings[i].iri, r.base)
+			if path, _, _ = strings.Cut(path, "#"); !standings[i].hidden() || below && r.IsPattern(path) {
+				err = each(rows[i])
+			} else {
+				r.skip(q, 0, "the resource is hidden, since its class does not publish it", rows[i][0].Text)
+			}
+		}
+		rows, standings, size = rows[:0], standings[:0], 0
+		return err
+	}
+	err = waiting.Each(func(_, record []byte) error {
+		_, row := readRow(nil, record)
+		rows, standings = append(rows, row), append(standings, r.newStanding(r.subject(prefix, row[0].Text).Value(), Key{}))
+		if size += len(record); len(rows) < maxIDs && size < batchBytes {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
 }

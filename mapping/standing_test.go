@@ -63,3 +63,22 @@ queries:
 		f.want(f.get("user/1"), `<http://y.test/Я1> :title "First"`)
 	})
 }
+
+func TestAPatternDoesNotPublishWhatAClassHides(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, db *dbtest.DB) {
+		db.Run(t, blog)
+		f := open(t, db, `
+queries:
+  post: SELECT id FROM posts WHERE published = 1
+  /^by\/([0-9]+)$/:
+    - SELECT CONCAT('base:post/', id), title FROM posts WHERE author = $1
+    - SELECT CONCAT('base:post/', id), 'x' AS more FROM posts
+  /^post\/([0-9]+)\/size$/: SELECT CONCAT('base:post/', id, '/size#it'), 'small' AS size FROM posts WHERE id = $1
+  /^all$/: SELECT CONCAT('base:post/', 1 + 2 * (n % 2)), n FROM `+db.Numbers(3*maxIDs))
+		f.want(f.get("by/1"), `<post/1> :title "First"`, `<post/1> :more "x"`)
+		f.want(f.get("post/1/size"), `<post/1/size#it> :size "small"`)
+		if all := f.get("all"); len(all) != 3*maxIDs/2 || subjects(all) != "post/1" {
+			t.Errorf("got %d statements about %.50s", len(all), subjects(all))
+		}
+	})
+}

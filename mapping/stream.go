@@ -37,11 +37,10 @@ func (m *Mapping) About(emit EmitFunc) error {
 
 // streamClass emits the documents of a class whose ids, in column 0, pass some conditions.
 func (r *renderer) streamClass(ctx context.Context, c *class, where []database.Condition) error {
-	selects := make([]database.Select, len(c.own))
-	for i, q := range c.own {
-		selects[i] = database.Select{From: r.plan.of(q).Query, Where: where}
+	read := func(q *query, each rowFunc) error {
+		return r.rows(ctx, database.Select{From: r.plan.of(q).Query, Where: where}, each)
 	}
-	return r.stream(ctx, c.own, selects, c.types, func(id string) (subject, graph rdf.Term) { return r.document(c, id) })
+	return r.stream(ctx, c.own, read, c.types, func(id string) (subject, graph rdf.Term) { return r.document(c, id) })
 }
 
 type progressKey struct{}
@@ -55,8 +54,10 @@ func WithProgress(ctx context.Context, progress func()) context.Context {
 // progressRows are read between two reports of progress.
 const progressRows = 256
 
+type rowFunc = func([]database.Value) error
+
 // rows streams the rows of a Select.
-func (r *renderer) rows(ctx context.Context, s database.Select, each func([]database.Value) error) error {
+func (r *renderer) rows(ctx context.Context, s database.Select, each rowFunc) error {
 	progress, _ := ctx.Value(progressKey{}).(func())
 	if progress == nil {
 		return r.reader.Stream(ctx, s, each)
@@ -77,7 +78,7 @@ const spillBudget = 8 << 20
 //
 // The ids are kept in memory. Any that do not fit go to a sorter, as do the later rows whose id is
 // not in memory; there each such row finds itself right after its id, if that exists.
-func (r *renderer) stream(ctx context.Context, queries []*query, selects []database.Select, types []rdf.Term,
+func (r *renderer) stream(ctx context.Context, queries []*query, read func(*query, rowFunc) error, types []rdf.Term,
 	name func(id string) (subject, graph rdf.Term),
 ) error {
 	if err := r.learnZeros(ctx, r.plan.linked...); err != nil {
@@ -98,7 +99,7 @@ func (r *renderer) stream(ctx context.Context, queries []*query, selects []datab
 	}()
 
 	first := r.plan.of(queries[0])
-	err := r.rows(ctx, selects[0], func(row []database.Value) error {
+	err := read(queries[0], func(row []database.Value) error {
 		if !r.hasID(first, row) {
 			return nil
 		}
@@ -123,7 +124,7 @@ func (r *renderer) stream(ctx context.Context, queries []*query, selects []datab
 	for i := 1; i < len(queries) && err == nil; i++ {
 		q := r.plan.of(queries[i])
 		last = ""
-		err = r.rows(ctx, selects[i], func(row []database.Value) error {
+		err = read(queries[i], func(row []database.Value) error {
 			if !r.hasID(q, row) {
 				return nil
 			}

@@ -1,17 +1,14 @@
 package mapping
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/triplify/triplify/internal/database"
 	"github.com/triplify/triplify/internal/timeline"
 	"github.com/triplify/triplify/internal/xsd"
-	"github.com/triplify/triplify/rdf"
 )
 
 // Touch is a Change for a caller that goes on to read the documents. Deleted is only what the rows
@@ -38,7 +35,6 @@ func (m *Mapping) Touches(ctx context.Context, from, to time.Time) ([]Touch, err
 		touches[i].Keys = found[i].standing.owners
 		touches[i].Change, err = r.finishChange(ctx, found[i], false)
 	}
-	slices.SortFunc(touches, func(a, b Touch) int { return cmp.Or(a.At.Compare(b.At), strings.Compare(a.Name, b.Name)) })
 	return touches, err
 }
 
@@ -82,9 +78,4 @@ func (m *Mapping) cutBefore(ctx context.Context, from, second time.Time, n int) 
 		}
 	}
 	return second.Add(time.Second), nil
-}
-
-// DocumentName returns the name of a document, which need not exist.
-func (m *Mapping) DocumentName(key Key) rdf.Term {
-	return rdf.TrustedIRI(m.classPrefix(key.Class) + escapeID(key.ID))
 }

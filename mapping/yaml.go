@@ -126,6 +126,20 @@ func (n node) scalar() (scalar, error) {
 	return scalar{n.place, strings.TrimSpace(n.yaml.Value)}, nil
 }
 
+// texts returns the items of a list, or else the node itself, without those that are empty.
+func (n node) texts() (texts []scalar, err error) {
+	for item := range n.items() {
+		s, err := item.scalar()
+		if err != nil {
+			return nil, err
+		}
+		if s.text != "" {
+			texts = append(texts, s)
+		}
+	}
+	return texts, nil
+}
+
 func (n node) boolean() (bool, error) {
 	s, err := n.scalar()
 	switch strings.ToLower(s.text) {

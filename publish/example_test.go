@@ -1,12 +1,10 @@
 package publish_test
 
 import (
-	"context"
 	"fmt"
 	"log"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 
 	"github.com/triplify/triplify/internal/demo"
@@ -16,10 +14,8 @@ import (
 
 // A Handler can be mounted within another program's server, at the path of its base.
 func Example() {
-	dir, err := os.MkdirTemp("", "example")
-	check(err)
-	defer os.RemoveAll(dir)
-	check(demo.Create(context.Background(), filepath.Join(dir, "garden.db")))
+	dir, remove := demo.Folder()
+	defer remove()
 
 	m, err := mapping.Parse(filepath.Join(dir, "triplify.yaml"), []byte(`
 database: sqlite:garden.db

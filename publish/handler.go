@@ -13,8 +13,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/klauspost/compress/gzhttp"
-
 	"github.com/triplify/triplify/internal/pages"
 	"github.com/triplify/triplify/mapping"
 	"github.com/triplify/triplify/rdf"
@@ -43,16 +41,15 @@ type Handler struct {
 	logger   *slog.Logger
 	extra    ExtraFunc // nil if there is none
 
-	mount      string // the escaped path of the base
-	classes    map[string]bool
-	routes     http.Handler
-	compressed http.Handler // routes, for clients that accept an encoding
-	formats    *formats
-	writing    rdf.WriteOptions
-	cache      *cache
-	admission  *admission
-	site       *pages.Site
-	schema     atomic.Pointer[schema]
+	mount     string // the escaped path of the base
+	classes   map[string]bool
+	routes    http.Handler
+	formats   *formats
+	writing   rdf.WriteOptions
+	cache     *cache
+	admission *admission
+	site      *pages.Site
+	schema    atomic.Pointer[schema]
 }
 
 // New returns the Handler for a Mapping, which stays the caller's to close.
@@ -74,12 +71,11 @@ func New(m *mapping.Mapping, opts Options) (*Handler, error) {
 		h.log, h.feed = updates.NewLog(m.Base(), opts.Changes), newFeed(m, opts.Changes)
 	}
 	h.site = h.newSite(base.Host)
-	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(1))
+	routes, err := compressed(h.withPingback(opts.Pingback, h.router()))
 	if err != nil {
 		return nil, err
 	}
-	routes := h.withPingback(opts.Pingback, h.router())
-	h.extra, h.routes, h.compressed = opts.Extra, resetOnPanic(routes), resetOnPanic(compress(routes))
+	h.extra, h.routes = opts.Extra, resetOnPanic(routes)
 	for _, class := range m.Classes() {
 		h.classes[class] = true
 	}
@@ -106,17 +102,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if script, rest, _ := strings.Cut(path, "/"); script == "index.php" {
 			path = rest
 		}
-		routes := h.routes
-		if mayCompress(r) {
-			routes = h.compressed
-		}
-		routes.ServeHTTP(w, relocate(r, path))
+		h.routes.ServeHTTP(w, relocate(r, path))
 	}
-}
-
-func mayCompress(r *http.Request) bool {
-	codings := r.Header["Accept-Encoding"]
-	return len(codings) > 1 || len(codings) == 1 && codings[0] != "identity"
 }
 
 // relocate returns r with an escaped path below the base in the place of its own.

@@ -147,8 +147,7 @@ func (l *classList) activeFilters() (filters []*filter) {
 			rest[param] = slices.Delete(slices.Clone(rest[param]), i, i+1)
 			f := &filter{name: name, without: l.reference(l.class.IRI[len(l.mapping.Base()):], rest.Encode())}
 			if f.value.Text = pages.Shorten(value, maxLabel); class != "" && value != "" {
-				_, document := l.mapping.Names(mapping.Key{Class: class, ID: value})
-				l.set(&f.value, "", document)
+				l.set(&f.value, "", l.mapping.DocumentName(mapping.Key{Class: class, ID: value}))
 			}
 			filters = append(filters, f)
 		}
@@ -163,7 +162,7 @@ func (l *classList) addRows(ctx context.Context, found *mapping.Page) error {
 	l.view.Rows = make([]pages.Row, len(found.Keys))
 	for i, key := range found.Keys {
 		row := &l.view.Rows[i]
-		_, name := l.mapping.Names(key)
+		name := l.mapping.DocumentName(key)
 		row.ID, row.Cells, rows[name] = key.ID, make([][]pages.Value, len(columns)), row
 		l.set(&row.Name, "", name)
 	}

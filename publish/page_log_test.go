@@ -2,13 +2,10 @@ package publish
 
 import (
 	"fmt"
-	"log/slog"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/triplify/triplify/internal/dbtest"
-	"github.com/triplify/triplify/updates"
 )
 
 func TestTheHeatMapLeadsToTheSecond(t *testing.T) {
@@ -32,18 +29,6 @@ func TestTheHeatMapLeadsToTheSecond(t *testing.T) {
 			s.page("update/1999").has("Nothing changed")
 		}
 	})
-}
-
-func TestASourceThatCannotCountStillGetsItsPages(t *testing.T) {
-	s, _ := serveBlog(t, "")
-	m := s.handler.mapping
-	handler, err := New(m, Options{Logger: slog.Default(), Changes: struct{ updates.Source }{m}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	s.server.Close()
-	s.server = httptest.NewServer(handler)
-	s.page("update").has("Updated Second").follow("January 2008: 1+ changes").has("Updated First")
 }
 
 func TestTheHeatMapReadsLittleOfALargeTable(t *testing.T) {

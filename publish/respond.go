@@ -132,14 +132,10 @@ func (h *Handler) send(w http.ResponseWriter, r *http.Request, a answer, made *w
 	switch {
 	case status == http.StatusNotModified:
 		w.WriteHeader(status)
-	case r.Method != http.MethodHead:
-		header["Content-Length"] = []string{strconv.Itoa(len(made.bytes))}
-		_ = writePatiently(w, made.bytes) // the client has left
-	case made.etag != "" && !mayCompress(r):
-		header["Content-Length"] = []string{strconv.Itoa(len(made.bytes))}
-	default:
-		// Any length must be that of the answer to GET (RFC 9110, section 8.6), and net/http would give 0.
-		_ = http.NewResponseController(w).Flush()
+	case made.etag != "":
+		if header["Content-Length"] = []string{strconv.Itoa(len(made.bytes))}; r.Method != http.MethodHead {
+			_ = writePatiently(w, made.bytes) // the client has left
+		}
 	}
 	return nil
 }

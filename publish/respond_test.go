@@ -39,10 +39,8 @@ func TestPreconditions(t *testing.T) {
 	s.do(http.StatusNotFound, http.MethodGet, "post/9", "If-Match", `"other"`)
 }
 
-func TestAPathCannotMakeLinksToAnotherHost(t *testing.T) {
-	s := serve(t, dbtest.New(t, dbtest.SQLite), "{base: 'https://x.test/', queries: {'/near$/': SELECT 1}}")
-	s.get("/a/near")
-	s.do(http.StatusNotFound, http.MethodGet, "//y.test/near", "Accept", "text/html")
+func TestTheWellKnownRedirectOnlyReads(t *testing.T) {
+	s := serve(t, dbtest.New(t, dbtest.SQLite), "{base: 'https://x.test/', queries: {t: SELECT 1}}")
 	s.wantHeader(s.do(http.StatusMethodNotAllowed, http.MethodPost, "/.well-known/void"), "Allow", "GET, HEAD, OPTIONS")
 }
 
@@ -57,7 +55,9 @@ func TestHead(t *testing.T) {
 	s.wantHeader(head, "Content-Length", strconv.Itoa(len(full.body)))
 	s.wantHeader(head, "ETag", full.header.Get("ETag"))
 	s.do(http.StatusNotFound, http.MethodHead, "post/9")
-	s.wantHeader(s.do(http.StatusOK, http.MethodHead, "large/1", "Accept-Encoding", "gzip"), "Content-Length", "")
+	for path, status := range map[string]int{"large/1": http.StatusOK, "-/style.css": http.StatusOK, "post/9?t-output=html": http.StatusNotFound} {
+		s.wantHeader(s.do(status, http.MethodHead, path, "Accept-Encoding", "gzip"), "Content-Length", "")
+	}
 	for _, encoding := range []string{"identity", "gzip"} {
 		stream := s.do(http.StatusOK, http.MethodHead, "large", "Accept-Encoding", encoding)
 		s.wantHeader(stream, "Content-Type", "application/n-triples")

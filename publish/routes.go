@@ -139,9 +139,6 @@ func (h *Handler) serveDump(w http.ResponseWriter, r *http.Request) error {
 // serveData answers for the paths that the mapping gives a meaning.
 func (h *Handler) serveData(w http.ResponseWriter, r *http.Request) error {
 	path := pathOf(r)
-	if strings.HasPrefix(path, "/") {
-		return mapping.ErrNotFound // after a mount point of "/", links to it would name a host
-	}
 	if period, ok := updates.ParsePeriod(path); ok && h.log != nil && !h.isClass(path) {
 		return h.servePeriod(w, r, period)
 	}

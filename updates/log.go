@@ -17,6 +17,9 @@ type Source interface {
 	ChangePeriods(ctx context.Context, from, to time.Time, calendar func(time.Time) (start, end time.Time)) ([]time.Time, error)
 	// Changes returns the changes within [from, to), oldest first.
 	Changes(ctx context.Context, from, to time.Time) ([]mapping.Change, error)
+	// Activity returns the latest changes within [from, to), newest first, and how many each period
+	// of the calendar holds. With a nil calendar it counts nothing.
+	Activity(ctx context.Context, from, to time.Time, calendar func(time.Time) (start, end time.Time), latest int) (mapping.Activity, error)
 }
 
 // Log is the tree over a Source.
@@ -39,6 +42,21 @@ func (l *Log) Children(ctx context.Context, p Period) ([]Period, error) {
 		children[i] = At(p.level+1, start)
 	}
 	return children, err
+}
+
+// Activity returns the latest changes of a Period, and counts them by the periods of a lower
+// level. The level Root counts nothing.
+func (l *Log) Activity(ctx context.Context, p Period, by Level, latest int) (mapping.Activity, error) {
+	var calendar func(time.Time) (start, end time.Time)
+	if by != Root {
+		calendar = by.around
+	}
+	return l.source.Activity(ctx, p.Start(), p.End(), calendar, latest)
+}
+
+// Changes returns the changes of a Period, oldest first. It holds them all in memory.
+func (l *Log) Changes(ctx context.Context, p Period) ([]mapping.Change, error) {
+	return l.source.Changes(ctx, p.Start(), p.End())
 }
 
 // Describe emits the collections within a Period or, for a Second, its updates. Only the children

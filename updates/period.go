@@ -103,3 +103,9 @@ func (p Period) End() time.Time {
 
 // Path returns the path of p below the base, such as update/2008/Jan/01.
 func (p Period) Path() string { return Path + p.start.Format(layout[:layoutEnds[p.level]]) }
+
+// around returns the start and end of the period of this size that holds a time.
+func (level Level) around(t time.Time) (start, end time.Time) {
+	p := At(level, t)
+	return p.Start(), p.End()
+}

@@ -7,6 +7,9 @@ import (
 	"database/sql"
 	_ "embed"
 	"errors"
+	"log"
+	"os"
+	"path/filepath"
 
 	_ "modernc.org/sqlite" // the driver
 )
@@ -22,4 +25,17 @@ func Create(ctx context.Context, path string) error {
 	}
 	_, err = db.ExecContext(ctx, "PRAGMA journal_mode = wal; BEGIN;"+schema+"COMMIT")
 	return errors.Join(err, db.Close())
+}
+
+// Folder returns a new temporary folder that holds the database as garden.db, and the function that
+// removes it. It is for examples, and ends the program if it fails.
+func Folder() (dir string, remove func()) {
+	dir, err := os.MkdirTemp("", "example")
+	if err == nil {
+		err = Create(context.Background(), filepath.Join(dir, "garden.db"))
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	return dir, func() { _ = os.RemoveAll(dir) }
 }
