@@ -9,9 +9,9 @@ import (
 	"github.com/triplify/triplify/rdf"
 )
 
-// Isomorphic reports whether a and b are the same set of statements once blank nodes are renamed.
+// isomorphic reports whether a and b are the same set of statements once blank nodes are renamed.
 // Language tags match in any letter case.
-func Isomorphic(a, b []rdf.Quad) bool {
+func isomorphic(a, b []rdf.Quad) bool {
 	m := matcher{a: newDataset(a), b: newDataset(b), seed: maphash.MakeSeed()}
 	return len(m.a) == len(m.b) && m.match(m.a.blanks(), m.b.blanks())
 }

@@ -30,7 +30,7 @@ func TestIsomorphic(t *testing.T) {
 		{triangles, hexagon, false},
 	} {
 		const prefix = "@prefix : <http://example.org/> . "
-		if got := Isomorphic(MustRead(t, turtle.ReadTriG, prefix+c.a), MustRead(t, turtle.ReadTriG, prefix+c.b)); got != c.want {
+		if got := isomorphic(MustRead(t, turtle.ReadTriG, prefix+c.a), MustRead(t, turtle.ReadTriG, prefix+c.b)); got != c.want {
 			t.Errorf("%s against %s: got %v", c.a, c.b, got)
 		}
 	}

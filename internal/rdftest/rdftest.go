@@ -48,10 +48,10 @@ func ByteByByte(read rdf.ReadFunc) rdf.ReadFunc {
 	}
 }
 
-// Equal ends the test unless got and want are [Isomorphic].
+// Equal ends the test unless got and want are [isomorphic].
 func Equal(t T, got, want []rdf.Quad) {
 	t.Helper()
-	if !Isomorphic(got, want) {
+	if !isomorphic(got, want) {
 		t.Fatalf("the datasets differ:\n%s", Diff(got, want))
 	}
 }

@@ -94,7 +94,7 @@ func (c Case) Check(read rdf.ReadFunc, opts rdf.ReadOptions) error {
 	if err != nil {
 		return fmt.Errorf("%s:%w", c.resultName, err)
 	}
-	if !Isomorphic(got, want) {
+	if !isomorphic(got, want) {
 		return fmt.Errorf("the datasets differ:\n%s", Diff(got, want))
 	}
 	return nil

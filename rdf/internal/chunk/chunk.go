@@ -15,8 +15,8 @@ const (
 	capacity  = 2 * size
 )
 
-// ErrClosed is what a released Buffer reports.
-var ErrClosed = errors.New("the writer is closed")
+// errClosed is what a released Buffer reports.
+var errClosed = errors.New("the writer is closed")
 
 var pool = sync.Pool{New: func() any { return new([capacity]byte) }}
 
@@ -36,7 +36,7 @@ func New(w io.Writer) Buffer {
 	return Buffer{B: pooled[:0], w: w, pooled: pooled, limit: firstSize}
 }
 
-// Err returns the first failure to write, or ErrClosed after Release.
+// Err returns the first failure to write, or errClosed after Release.
 func (b *Buffer) Err() error { return b.err }
 
 // Full reports whether it is time to flush.
@@ -85,6 +85,6 @@ func (b *Buffer) Release() {
 	}
 	b.B, b.pooled = nil, nil
 	if b.err == nil {
-		b.err = ErrClosed
+		b.err = errClosed
 	}
 }
