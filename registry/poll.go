@@ -153,7 +153,7 @@ func (p *poller) poll(ctx context.Context, id int64) error {
 func look(ctx context.Context, v *stranger.Visitor, r record, now time.Time, reads int) (record, error) {
 	stale := now.Sub(r.memory.Described) >= day
 	k, err := r.readLog(ctx, v, now, budget{reads, !stale})
-	lost := hasNoRDF(err) && r.Log != ""
+	noLog := err != nil
 	if hasNoRDF(err) && len(r.memory.Watch.Collections) > 1 {
 		r.memory.Watch.Collections = nil // one has gone, so the tree is not the one that was known
 		k, err = r.readLog(ctx, v, now, budget{reads: 1})
@@ -168,7 +168,8 @@ func look(ctx context.Context, v *stranger.Visitor, r record, now time.Time, rea
 			r.Log, r.Updated = r.URL+updates.Path, k.Newest
 		}
 	}
-	if !stale && !lost && (r.Failure == "" || k != nil && !k.Newest.IsZero()) {
+	// Without a log, only its description shows that the endpoint is still there.
+	if !stale && !noLog && (r.Failure == "" || !k.Newest.IsZero()) {
 		return r, nil
 	}
 	p, err := describe(ctx, v, r.URL, r.memory.HasVoID)

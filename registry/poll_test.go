@@ -182,6 +182,9 @@ func TestAnEndpointThatHasNoLogIsReachable(t *testing.T) {
 	}
 	g.poll()
 	g.want(g.page(""), 200, "!Unreachable")
+	g.web.Handle("http://robots.test/", http.NotFound)
+	g.poll()
+	g.want(g.page(""), 200, "Unreachable", "HTTP 404")
 
 	g.add(g.blog("old.test", "Blog", time.Now()).Base)
 	g.poll()
