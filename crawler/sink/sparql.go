@@ -1,10 +1,13 @@
 package sink
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/triplify/triplify/rdf"
@@ -30,14 +33,29 @@ type SPARQLOptions struct {
 // SPARQL sends documents to a store by SPARQL 1.1 Update. Each replaces all that the store holds in
 // the graph of its name, whatever graphs its statements name; one with no statements drops the graph.
 //
-// Small documents share a request. One too large for a request is built in a graph whose name starts
-// with "urn:triplify:staging:", and then moved to its place.
+// Requests go one at a time, in order. Small documents share one. One too large for a request is
+// built in a graph whose name starts with "urn:triplify:staging:", and then moved to its place.
 type SPARQL struct {
 	options  SPARQLOptions
 	endpoint *endpoint
-	batch    []entry
-	weight   int // of the batch, in statements
-	bytes    int
+	filling  batch
+	posted   *posting // nil if the store has all but filling
+}
+
+// batch is the documents of one request.
+type batch struct {
+	entries []entry
+	graphs  map[rdf.Term]bool
+	weight  int // in statements
+	bytes   int
+}
+
+// posting is a batch that the store works on while the next is filled.
+type posting struct {
+	entries []entry
+	update  update
+	outcome chan error // of the first attempt; nil once that has been seen
+	cancel  context.CancelFunc
 }
 
 // entry is a small document, ready to send.
@@ -63,7 +81,7 @@ func NewSPARQL(endpointURL string, options SPARQLOptions) (*SPARQL, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &SPARQL{options: options, endpoint: endpoint}, nil
+	return &SPARQL{options: options, endpoint: endpoint, filling: batch{graphs: map[rdf.Term]bool{}}}, nil
 }
 
 // String returns the endpoint's URL without credentials or query.
@@ -73,10 +91,9 @@ var errLarge = errors.New("the document does not fit in a request")
 
 // Write implements [Sink]. The store may not have the document until Flush.
 func (s *SPARQL) Write(ctx context.Context, doc Document) error {
-	e := entry{graph: doc.Graph}
-	scope := digestOf(doc.Graph.Value())[:12] // a request may not use one label for two documents' nodes
+	e := entry{graph: doc.Graph, triples: triples{scope: doc.Graph.Value()}}
 	err := doc.Statements(func(q rdf.Quad) error {
-		if e.add(q, scope); e.count > s.options.Batch || len(e.text) > maxRequestBytes {
+		if e.add(q); e.count > s.options.Batch || len(e.text) > maxRequestBytes {
 			return errLarge
 		}
 		return nil
@@ -85,49 +102,87 @@ func (s *SPARQL) Write(ctx context.Context, doc Document) error {
 	if err != nil && !large {
 		return err
 	}
-	weight := e.count
-	if e.count == 0 {
-		weight = dropWeight
-	}
-	if s.weight+weight > s.options.Batch || s.bytes+len(e.text) > maxRequestBytes ||
-		slices.ContainsFunc(s.batch, func(other entry) bool { return other.graph == e.graph }) {
+	if large {
 		if err := s.Flush(ctx); err != nil {
 			return err
 		}
-	}
-	if large {
 		return s.writeLarge(ctx, doc)
 	}
-	s.batch, s.weight, s.bytes = append(s.batch, e), s.weight+weight, s.bytes+len(e.text)
+	weight, b := cmp.Or(e.count, dropWeight), &s.filling
+	if b.weight+weight > s.options.Batch || b.bytes+len(e.text) > maxRequestBytes || b.graphs[e.graph] {
+		if err := s.post(ctx); err != nil {
+			return err
+		}
+	}
+	b.entries, b.weight, b.bytes, b.graphs[e.graph] = append(b.entries, e), b.weight+weight, b.bytes+len(e.text), true
 	return nil
 }
 
 // Flush returns once the store has all that was written. If it fails, it can be called again.
 func (s *SPARQL) Flush(ctx context.Context) error {
-	if err := s.send(ctx, s.batch); err != nil {
+	if err := s.post(ctx); err != nil {
 		return err
 	}
-	s.batch, s.weight, s.bytes = nil, 0, 0
+	return s.await(ctx)
+}
+
+// post starts the request for the batch, once the store has the one before it.
+func (s *SPARQL) post(ctx context.Context) error {
+	if len(s.filling.entries) == 0 {
+		return nil
+	}
+	update, outcome := s.replace(s.filling.entries), make(chan error, 1)
+	if err := s.await(ctx); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx)) // the request outlives this call
+	go func() { outcome <- s.endpoint.post(ctx, update) }()
+	s.posted = &posting{s.filling.entries, update, outcome, cancel}
+	s.filling = batch{graphs: map[rdf.Term]bool{}}
 	return nil
 }
 
-// send halves a batch that the store refuses, until it has found the documents at fault.
-func (s *SPARQL) send(ctx context.Context, batch []entry) error {
-	if len(batch) == 0 {
+// await returns once the store has the batch that was posted.
+func (s *SPARQL) await(ctx context.Context) error {
+	p := s.posted
+	if p == nil {
 		return nil
 	}
-	update := s.replace(batch)
-	refusal, err := s.try(ctx, func() error { return s.endpoint.post(ctx, update) })
+	err := s.send(ctx, p.entries, func() error {
+		if p.outcome == nil {
+			return s.endpoint.post(ctx, p.update)
+		}
+		select {
+		case err := <-p.outcome:
+			p.outcome = nil
+			p.cancel()
+			return err
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	})
+	if err == nil {
+		s.posted = nil
+	}
+	return err
+}
+
+// send tries the request for some documents. If the store refuses it, send halves it until it has
+// found the documents at fault.
+func (s *SPARQL) send(ctx context.Context, entries []entry, request func() error) error {
+	refusal, err := s.try(ctx, request)
 	switch {
 	case refusal == nil:
 		return err
-	case len(batch) == 1:
-		return s.refuse(batch[0].graph, refusal)
+	case len(entries) == 1:
+		return s.refuse(entries[0].graph, refusal)
 	}
-	if err := s.send(ctx, batch[:len(batch)/2]); err != nil {
-		return err
+	for half := range slices.Chunk(entries, (len(entries)+1)/2) {
+		if err := s.send(ctx, half, func() error { return s.endpoint.post(ctx, s.replace(half)) }); err != nil {
+			return err
+		}
 	}
-	return s.send(ctx, batch[len(batch)/2:])
+	return nil
 }
 
 // try runs work, which can be repeated, until it succeeds, or the store is found to refuse it while
@@ -158,7 +213,21 @@ func (s *SPARQL) refuse(graph rdf.Term, refusal error) error {
 func (s *SPARQL) Check(ctx context.Context) error {
 	const graph = "<" + stagingPrefix + "check>"
 	const update = "INSERT DATA { GRAPH " + graph + " { " + graph + graph + graph + " } } ;\nDROP SILENT GRAPH " + graph
-	return s.endpoint.persist(ctx, func(error) bool { return true }, func() error { return s.endpoint.post(ctx, []byte(update)) })
+	isPage := false
+	err := s.endpoint.persist(ctx, func(error) bool { return true }, func() error {
+		return s.endpoint.exchange(ctx, s.endpoint.url, updateType, []byte(update), func(response *http.Response) error {
+			isPage = strings.Contains(response.Header.Get("Content-Type"), "html")
+			return nil
+		})
+	})
+	if err != nil || !isPage {
+		return err
+	}
+	// The protocol leaves the answer open, and some stores do give a page. But so does a login form.
+	if _, err = s.Holds(ctx, stagingPrefix+"check"); errors.Is(err, ErrNoQueries) {
+		return fmt.Errorf("%s answers with a web page, and takes no queries: name the store's update endpoint, and give any credentials", s)
+	}
+	return err
 }
 
 // Resume implements [Checkpointer]. There is nothing to undo: a document that comes again replaces itself.
@@ -168,4 +237,9 @@ func (s *SPARQL) Resume(Marks) error { return nil }
 func (s *SPARQL) Checkpoint(ctx context.Context, _ Marks) error { return s.Flush(ctx) }
 
 // Close closes idle connections. It sends nothing, so Flush first.
-func (s *SPARQL) Close() { s.endpoint.transport.CloseIdleConnections() }
+func (s *SPARQL) Close() {
+	if s.posted != nil {
+		s.posted.cancel()
+	}
+	s.endpoint.transport.CloseIdleConnections()
+}

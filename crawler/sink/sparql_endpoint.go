@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/icholy/digest"
@@ -17,14 +20,22 @@ import (
 	"github.com/triplify/triplify/crawler/fetch"
 )
 
-// requestTimeout allows for moving a very large graph.
-const requestTimeout = 10 * time.Minute
+const (
+	connectTimeout = 30 * time.Second
+	requestTimeout = 10 * time.Minute // which allows for moving a very large graph
+)
+
+// The media types of requests.
+const (
+	updateType = "application/sparql-update"
+	queryType  = "application/x-www-form-urlencoded"
+)
 
 // endpoint speaks the SPARQL 1.1 Protocol.
 type endpoint struct {
 	url, name             string
 	user, password, token string
-	basic                 bool // the store has turned us away without asking for Digest
+	basic                 atomic.Bool // the store has turned us away without asking for Digest
 	patience              time.Duration
 	transport             *http.Transport
 	sender                http.RoundTripper // follows no redirect, which would turn a POST into a GET
@@ -41,7 +52,10 @@ func newEndpoint(rawURL string, o SPARQLOptions) (*endpoint, error) {
 		e.user, e.password, u.User = u.User.Username(), cmp.Or(password, e.password), nil
 	}
 	e.url, e.name = u.String(), u.Scheme+"://"+u.Host+u.EscapedPath()
-	e.transport = &http.Transport{Proxy: http.ProxyFromEnvironment, IdleConnTimeout: 5 * time.Second, ForceAttemptHTTP2: true}
+	e.transport = &http.Transport{
+		Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSHandshakeTimeout: connectTimeout, IdleConnTimeout: 5 * time.Second, ForceAttemptHTTP2: true,
+	}
 	e.sender = e.transport
 	if e.user != "" {
 		e.sender = &digest.Transport{Username: e.user, Password: e.password, Transport: e.transport}
@@ -72,11 +86,11 @@ func aboutContent(err error) bool {
 }
 
 func (e *endpoint) post(ctx context.Context, update []byte) error {
-	return e.exchange(ctx, e.url, "application/sparql-update", update, nil)
+	return e.exchange(ctx, e.url, updateType, update, func(*http.Response) error { return nil })
 }
 
-// exchange posts content, and gives read, if that is set, the JSON results of a success.
-func (e *endpoint) exchange(ctx context.Context, url, mediaType string, content []byte, read func(io.Reader) error) error {
+// exchange posts content, and gives read the answer if it is a success.
+func (e *endpoint) exchange(ctx context.Context, url, mediaType string, content []byte, read func(*http.Response) error) error {
 	limited, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(limited, http.MethodPost, url, bytes.NewReader(content))
@@ -84,13 +98,13 @@ func (e *endpoint) exchange(ctx context.Context, url, mediaType string, content 
 		return err
 	}
 	request.Header.Set("Content-Type", mediaType)
-	if read != nil {
+	if mediaType == queryType {
 		request.Header.Set("Accept", "application/sparql-results+json")
 	}
 	request.Header.Set("User-Agent", fetch.Agent)
 	if e.token != "" {
 		request.Header.Set("Authorization", "Bearer "+e.token)
-	} else if e.basic {
+	} else if e.basic.Load() {
 		request.SetBasicAuth(e.user, e.password)
 	}
 	response, err := e.sender.RoundTrip(request)
@@ -98,16 +112,16 @@ func (e *endpoint) exchange(ctx context.Context, url, mediaType string, content 
 		return cmp.Or(ctx.Err(), error(&storeError{endpoint: e.name, detail: err.Error()}))
 	}
 	defer response.Body.Close()
-	if read != nil && response.StatusCode/100 == 2 {
-		return read(response.Body)
+	if response.StatusCode/100 == 2 {
+		defer func() { _, _ = io.CopyN(io.Discard, response.Body, 64<<10) }() // so that the connection is kept
+		return read(response)
 	}
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status has said what matters
-	if response.StatusCode/100 == 2 {
-		return nil
-	}
 	denied := response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden
-	if denied && e.user != "" && !e.basic && !digest.IsDigest(response.Header.Get("WWW-Authenticate")) {
-		e.basic = true // not sooner, since Basic would show the password to a store that wants Digest
+	// Basic would show the password to a store that wants Digest, so it waits until one has not asked for that.
+	if denied && e.user != "" && response.Request.Header.Get("Authorization") == "" &&
+		!slices.ContainsFunc(response.Header.Values("WWW-Authenticate"), digest.IsDigest) {
+		e.basic.Store(true)
 		return e.exchange(ctx, url, mediaType, content, read)
 	}
 	line, _, _ := strings.Cut(strings.TrimSpace(string(body)), "\n")

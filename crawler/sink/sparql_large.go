@@ -90,7 +90,7 @@ func (l *loader) add(separable bool, group ...rdf.Quad) error {
 				return err
 			}
 		}
-		l.pending.add(q, "")
+		l.pending.add(q)
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"path"
@@ -20,7 +19,13 @@ import (
 var ErrNoQueries = errors.New("the store answers no queries at or beside its update endpoint")
 
 // Target tells apart the places that SPARQL sinks write to, and holds no credentials.
-func (s *SPARQL) Target() string { return strings.TrimSpace(s.String() + " " + s.options.Graph) }
+func (s *SPARQL) Target() string {
+	target := s.String()
+	if _, query, ok := strings.Cut(s.endpoint.url, "?"); ok { // which may name a database, or hold a key
+		target += "?" + digestOf(query)[:12]
+	}
+	return strings.TrimSpace(target + " " + s.options.Graph)
+}
 
 // Holds reports whether the store has statements of each of some documents, given by their names.
 func (s *SPARQL) Holds(ctx context.Context, documents ...string) (bool, error) {
@@ -36,26 +41,36 @@ func (s *SPARQL) Holds(ctx context.Context, documents ...string) (bool, error) {
 	return true, nil
 }
 
-// Documents returns the names of the documents in the store that start with a prefix. A store may
-// cut the list short.
-func (s *SPARQL) Documents(ctx context.Context, prefix string) ([]string, error) {
+// Documents returns the names of the documents in the store that start with a prefix.
+func (s *SPARQL) Documents(ctx context.Context, prefix string) (names []string, err error) {
 	home := strings.Trim(s.home(rdf.IRI(prefix)), "<>")
-	names, err := s.endpoint.column(ctx, fmt.Sprintf("SELECT DISTINCT ?v { GRAPH ?v { ?s ?p ?o } FILTER STRSTARTS(STR(?v), %s) }",
-		turtle.AppendTerm(nil, rdf.Text(home))))
-	for i := range names {
-		names[i] = prefix + strings.TrimPrefix(names[i], home)
+	// A store may silently cut an answer short, as Virtuoso does at 10,000 rows, so the rest is asked for.
+	seen := map[string]bool{}
+	for last := ""; ; {
+		page, err := s.endpoint.column(ctx, fmt.Sprintf(
+			"SELECT DISTINCT ?v { GRAPH ?v { ?s ?p ?o } FILTER (STRSTARTS(STR(?v), %s) && STR(?v) > %s) } ORDER BY STR(?v)",
+			turtle.AppendTerm(nil, rdf.Text(home)), turtle.AppendTerm(nil, rdf.Text(last))))
+		known := len(names)
+		for _, last = range page {
+			if name, below := strings.CutPrefix(last, home); below && !seen[name] {
+				names, seen[name] = append(names, prefix+name), true
+			}
+		}
+		if err != nil || len(names) == known {
+			return names, err
+		}
 	}
-	return names, err
 }
 
 // queryURLs returns where queries may be taken: at the update endpoint, as by Virtuoso, beside it,
 // as by Oxigraph and Fuseki, or above it, as by RDF4J and GraphDB.
 func (e *endpoint) queryURLs() []string {
+	query := strings.TrimPrefix(e.url, e.name)
 	switch parent, last := path.Split(e.name); last {
 	case "update":
-		return []string{parent + "query", parent + "sparql", e.url}
+		return []string{parent + "query" + query, parent + "sparql" + query, e.url}
 	case "statements":
-		return []string{strings.TrimSuffix(parent, "/"), e.url}
+		return []string{strings.TrimSuffix(parent, "/") + query, e.url}
 	}
 	return []string{e.url}
 }
@@ -68,8 +83,8 @@ func (e *endpoint) column(ctx context.Context, query string) (values []string, e
 		}
 	}
 	for _, address := range e.queryURLs() {
-		err = e.exchange(ctx, address, "application/x-www-form-urlencoded", []byte(url.Values{"query": {query}}.Encode()),
-			func(body io.Reader) error { return json.NewDecoder(body).Decode(&answer) })
+		err = e.exchange(ctx, address, queryType, []byte(url.Values{"query": {query}}.Encode()),
+			func(response *http.Response) error { return json.NewDecoder(response.Body).Decode(&answer) })
 		if err == nil && answer.Results != nil {
 			for _, b := range answer.Results.Bindings {
 				values = append(values, b.V.Value)

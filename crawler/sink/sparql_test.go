@@ -6,7 +6,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -58,6 +61,30 @@ func trySend(t *testing.T, url string, options sink.SPARQLOptions, docs ...sink.
 	return s.Flush(t.Context())
 }
 
+// listCapped lists documents through a proxy that cuts each answer short.
+func listCapped(t *testing.T, storeURL, prefix string) []string {
+	capped := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer, err := http.PostForm(storeURL, url.Values{"query": {r.FormValue("query") + " LIMIT 400"}, "format": {"json"}})
+		if err != nil {
+			t.Error(err)
+			return
+		}
+		defer answer.Body.Close()
+		_, _ = io.Copy(w, answer.Body)
+	}))
+	defer capped.Close()
+	s, err := sink.NewSPARQL(capped.URL, sink.SPARQLOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	names, err := s.Documents(t.Context(), prefix)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return names
+}
+
 func TestRealStores(t *testing.T) {
 	t.Parallel()
 	sparqltest.Each(t, func(t *testing.T, store *sparqltest.Store) {
@@ -71,7 +98,7 @@ func TestRealStores(t *testing.T) {
 
 		t.Run("a document replaces its old statements", func(t *testing.T) {
 			const a, b, c = "http://replace.test/a", "http://replace.test/b", "http://replace.test/c"
-			const text = `_:x <p> [ <q> "é😀"@fr ], "a \"quote\" } ; DROP ALL \\u0022 \\\n" . <s> <p> _:x .`
+			const text = `_:x <p> [ <q> "é😀"@fr ], "a \"quote\" } ; DROP ALL \\u0022 C:\\Users \\\u0001 \\\n" . <s> <p> _:x .`
 			same := sink.Quads(quads(t, a, text)) // with the same labels and graph in both documents
 			send(t, plain, sink.Document{Graph: rdf.IRI(a), Statements: same}, sink.Document{Graph: rdf.IRI(b), Statements: same}, document(t, c, "<s> <p> <o> ."))
 			rdftest.Equal(t, store.Quads(t, "http://replace.test/"), slices.Concat(quads(t, a, text), quads(t, b, text), quads(t, c, "<s> <p> <o> .")))
@@ -89,6 +116,9 @@ func TestRealStores(t *testing.T) {
 				}
 				send(t, plain, docs...)
 				rdftest.Equal(t, store.Quads(t, "http://many.test/"), want)
+				if got := listCapped(t, store.URL, "http://many.test/"); len(got) != len(want) {
+					t.Errorf("%d of %d documents are listed", len(got), len(want))
+				}
 			}
 		})
 
@@ -234,5 +264,99 @@ func TestTheTimeThatAStoreTakesToFailCounts(t *testing.T) {
 	err := trySend(t, server.URL, sink.SPARQLOptions{Patience: patience}, document(t, "http://a.test/", "<s> <p> <o> ."))
 	if err == nil || asked.Load() > 2 {
 		t.Errorf("%d requests, then %v", asked.Load(), err)
+	}
+}
+
+// mockStore returns a sink whose store is a handler.
+func mockStore(t *testing.T, path string, options sink.SPARQLOptions, handler http.HandlerFunc) *sink.SPARQL {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	s, err := sink.NewSPARQL(server.URL+path, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(s.Close)
+	return s
+}
+
+func TestAWebPageIsNoStoreUnlessItAnswersQueries(t *testing.T) {
+	for _, isStore := range []bool{true, false} {
+		s := mockStore(t, "/update?db=a", sink.SPARQLOptions{}, func(w http.ResponseWriter, r *http.Request) {
+			if isStore && r.RequestURI == "/query?db=a" {
+				_, _ = io.WriteString(w, `{"results": {"bindings": []}}`)
+			} else {
+				_, _ = io.WriteString(w, "<html>Welcome")
+			}
+		})
+		if err := s.Check(t.Context()); isStore != (err == nil) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestTheQueryOfAURLTellsStoresApartUnseen(t *testing.T) {
+	a, _ := sink.NewSPARQL("http://store.test/?db=a&key=secret", sink.SPARQLOptions{})
+	b, _ := sink.NewSPARQL("http://store.test/?db=b&key=secret", sink.SPARQLOptions{})
+	if a.Target() == b.Target() || strings.Contains(a.Target(), "secret") {
+		t.Errorf("got %s and %s", a.Target(), b.Target())
+	}
+}
+
+func TestAStoreThatWantsDigestNeverSeesThePassword(t *testing.T) {
+	s := mockStore(t, "", sink.SPARQLOptions{User: "me", Password: "secret"}, func(w http.ResponseWriter, r *http.Request) {
+		if _, _, basic := r.BasicAuth(); basic {
+			t.Error("the password was sent")
+		}
+		if r.Header.Get("Authorization") != "" {
+			w.WriteHeader(http.StatusForbidden) // the user may only read
+			return
+		}
+		w.Header().Set("WWW-Authenticate", `Digest realm="r", nonce="n", qop="auth"`)
+		w.WriteHeader(http.StatusUnauthorized)
+	})
+	if err := s.Check(t.Context()); err == nil || !strings.Contains(err.Error(), "403") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTextSurvivesAStoreThatReadsCodepointsFirst(t *testing.T) {
+	const text = `"\\u0022 \\\\U00000022 \\\u0001"`
+	s := mockStore(t, "", sink.SPARQLOptions{}, func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		read := regexp.MustCompile(`\\u\w{4}|\\U\w{8}`).ReplaceAllStringFunc(string(body), func(escape string) string {
+			letter, _ := strconv.Unquote(`"` + escape + `"`)
+			return letter
+		})
+		if !strings.Contains(read, strings.Replace(text, `\u0001`, "\x01", 1)) {
+			t.Errorf("got %s", read)
+		}
+	})
+	if err := errors.Join(s.Write(t.Context(), document(t, "http://a.test/", "<s> <p> "+text+" .")), s.Flush(t.Context())); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAFlushThatFailedGoesOnInOrder(t *testing.T) {
+	var down atomic.Bool
+	taken := make(chan string, 10)
+	s := mockStore(t, "", sink.SPARQLOptions{Patience: time.Millisecond}, func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); down.Load() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		} else {
+			taken <- strings.Split(string(body), `"`)[1]
+		}
+	})
+	down.Store(true)
+	for _, version := range []string{"old", "new"} {
+		if err := s.Write(t.Context(), document(t, "http://a.test/", `<s> <p> "`+version+`" .`)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if s.Flush(t.Context()) == nil {
+		t.Fatal("the flush succeeded")
+	}
+	down.Store(false)
+	if err := s.Flush(t.Context()); err != nil || len(taken) != 2 || <-taken != "old" {
+		t.Errorf("got %v", err)
 	}
 }

@@ -17,23 +17,39 @@ const (
 
 // triples is statements as SPARQL spells them.
 type triples struct {
-	text  []byte
-	count int
-	blank bool
+	scope   string // sets their blank nodes apart, since a request may not use one label for two documents' nodes
+	text    []byte
+	count   int
+	blank   bool
+	subject rdf.Term // of the last one
 }
 
-// add appends a statement, with scope before each blank node's label.
-func (t *triples) add(q rdf.Quad, scope string) {
-	for _, term := range [...]rdf.Term{q.Subject, q.Predicate, q.Object} {
-		if term.Kind() == rdf.KindBlank {
-			t.text, t.blank = append(append(append(t.text, "_:b"...), scope...), term.Value()...), true
-		} else {
-			t.text = turtle.AppendTerm(t.text, term)
-		}
-		t.text = append(t.text, ' ')
+func (t *triples) add(q rdf.Quad) {
+	if t.count > 0 && q.Subject == t.subject { // which spares the store parsing it again
+		t.text[len(t.text)-len(".\n")] = ';'
+	} else {
+		t.term(q.Subject)
 	}
-	t.text = append(t.text, ".\n"...)
+	t.term(q.Predicate)
+	t.term(q.Object)
+	t.text, t.subject = append(t.text, ".\n"...), q.Subject
 	t.count++
+}
+
+// SPARQL 1.1 Query, section 19.2, has \u and \U read before all else, even after an escaped backslash.
+// Stores differ on that, and agree once the letter is an escape too.
+var codepointGuard = strings.NewReplacer(`\\u`, `\\\U00000075`, `\\U`, `\\\U00000055`, `\\`, `\\`)
+
+func (t *triples) term(term rdf.Term) {
+	switch value := term.Value(); {
+	case term.Kind() == rdf.KindBlank:
+		t.text, t.blank = append(append(t.text, "_:b"...), digestOf(t.scope+" "+value)...), true
+	case strings.Contains(value, `\`):
+		t.text = append(t.text, codepointGuard.Replace(string(turtle.AppendTerm(nil, term)))...)
+	default:
+		t.text = turtle.AppendTerm(t.text, term)
+	}
+	t.text = append(t.text, ' ')
 }
 
 // update is a request in the making.
