@@ -63,7 +63,7 @@ func (s *site) cutOff(share float64) {
 		s.handler.ServeHTTP(whole, r)
 		w.Header().Set("Content-Type", whole.Header().Get("Content-Type"))
 		w.WriteHeader(whole.Code)
-		if whole.Body.Len() < 100<<10 {
+		if whole.Body.Len() < 30<<10 {
 			_, _ = whole.Body.WriteTo(w)
 			return
 		}

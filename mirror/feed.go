@@ -84,7 +84,7 @@ func (p *pass) feedURL(parameter, value string) string {
 type feedPage struct {
 	*pass
 	ctx   context.Context
-	dated bool // newest is wanted
+	dated bool // it is a page over an update query, and newest is wanted
 
 	member, document rdf.Term
 	isDeletion       bool
@@ -99,13 +99,7 @@ type feedPage struct {
 func (f *feedPage) take(q rdf.Quad) error {
 	f.positioned = false
 	if !q.Graph.IsZero() {
-		if q.Graph != f.member || f.document.IsZero() {
-			return fmt.Errorf("the graph %.200s does not follow its update", q.Graph.Value())
-		}
-		if f.records = description.AppendRecord(f.records, place(&q, f.document)); len(f.records) > maxDocument {
-			return tooLarge(f.document.Value())
-		}
-		return nil
+		return f.describeDocument(&q)
 	}
 	predicate, object := q.Predicate.Value(), q.Object.Value()
 	if q.Subject == f.member {
@@ -129,6 +123,24 @@ func (f *feedPage) take(q rdf.Quad) error {
 		f.next = f.locate(object)
 	case rdf.RDFType:
 		f.recognized = f.recognized || object == feed.Collection
+	}
+	return nil
+}
+
+// describeDocument takes a statement in a graph. In the stream since a position, a graph has the name
+// of its document and stands for its member.
+func (f *feedPage) describeDocument(q *rdf.Quad) error {
+	if q.Graph != f.member && !f.dated {
+		if err := f.endMember(); err != nil {
+			return err
+		}
+		f.member, f.document = q.Graph, q.Graph
+	}
+	if q.Graph != f.member || f.document.IsZero() {
+		return fmt.Errorf("the graph %.200s does not follow its update", q.Graph.Value())
+	}
+	if f.records = description.AppendRecord(f.records, place(q, f.document)); len(f.records) > maxDocument {
+		return tooLarge(f.document.Value())
 	}
 	return nil
 }

@@ -108,8 +108,10 @@ func TestAnEndpointChangesNoGraphOutsideItsBase(t *testing.T) {
 		return `<#stream> <https://w3id.org/tree#member> <#1> . <#1> <http://purl.org/dc/terms/isVersionOf> <` + other + `doc> .` +
 			member + `<> <https://schema.org/position> "" .`
 	}
-	c.web.Page(base+"update/feed?since=", "application/trig", feed(`<#1> { <x:s> <x:p> "ours" }`))
-	c.wantFailure("may only change what is below")
+	for _, member := range []string{"<#1>", "<#1> a <http://triplify.org/vocabulary/update#Deletion> . <" + other + "doc>"} {
+		c.web.Page(base+"update/feed?since=", "application/trig", feed(member+` { <x:s> <x:p> "ours" }`))
+		c.wantFailure("may only change what is below")
+	}
 	c.web.Page(base+"update/feed?since=", "application/trig", feed(`<#1> a <http://triplify.org/vocabulary/update#Deletion> .`))
 	c.sync()
 	rdftest.Equal(t, c.copy(), rdftest.MustRead(t, turtle.ReadNQuads, `<x:s> <x:p> "theirs" <`+other+`doc> .`))

@@ -139,7 +139,7 @@ func TestTheStreamSinceAPositionHasOnlyWhatACopyNeeds(t *testing.T) {
 	for _, q := range w.get(w.base + feed.Path + "?since=").quads {
 		predicates = append(predicates, q.Predicate.Value())
 	}
-	if want := []string{feed.Position, feed.Member, feed.IsVersionOf, w.base + "vocabulary/text", feed.Position}; !slices.Equal(predicates, want) {
+	if want := []string{feed.Position, w.base + "vocabulary/text", feed.Position}; !slices.Equal(predicates, want) {
 		t.Errorf("got %v", predicates)
 	}
 }

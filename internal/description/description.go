@@ -80,6 +80,9 @@ func Records(records []byte) iter.Seq[[]byte] {
 
 // Append appends the description that some records make.
 func Append(dst, records []byte) []byte {
+	if isDescription(records) { // as all that a journal sends is
+		return append(dst, records...)
+	}
 	sorted := make([][]byte, 0, 32)
 	for record := range Records(records) {
 		sorted = append(sorted, record)
@@ -90,6 +93,17 @@ func Append(dst, records []byte) []byte {
 		dst = append(dst, record...)
 	}
 	return dst
+}
+
+func isDescription(records []byte) bool {
+	var last []byte
+	for record := range Records(records) {
+		if bytes.Compare(last, record[lengthSize:]) >= 0 {
+			return false
+		}
+		last = record[lengthSize:]
+	}
+	return true
 }
 
 // ErrDamaged is returned for bytes that are no description.
@@ -125,6 +139,10 @@ func (r *reader) take(n uint64) (taken string) {
 }
 
 func (r *reader) text() string {
+	if rest := r.rest; rest != "" && rest[0] < 0x80 && int(rest[0]) < len(rest) { // a length of one byte
+		r.rest = rest[1+rest[0]:]
+		return rest[1 : 1+rest[0]]
+	}
 	size, n := binary.Uvarint([]byte(r.rest[:min(len(r.rest), binary.MaxVarintLen32)]))
 	r.damaged = r.damaged || n <= 0
 	r.take(uint64(max(n, 0)))

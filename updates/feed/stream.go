@@ -37,9 +37,9 @@ func (s stream) Page(ctx context.Context, rawQuery string) (Page, error) {
 	}
 	if query.Has(SinceParameter) {
 		return Page{Emit: func(ctx context.Context, emit mapping.EmitFunc) error {
-			out := &writer{site: s.site, emit: emit, brief: true}
+			out := &writer{site: s.site, emit: emit}
 			return gone(s.journal.Since(ctx, query.Get(SinceParameter), func(entries []journal.Entry, position string) error {
-				_ = out.entries(entries) // out keeps the error
+				out.documents(entries)
 				out.add(name, Position, rdf.Text(position))
 				return out.err
 			}))
@@ -98,4 +98,16 @@ func (w *writer) entries(entries []journal.Entry) error {
 		}
 	}
 	return w.err
+}
+
+// documents states only what a copy needs: each document in the graph of its own name, as in a dump,
+// and each deletion as a member.
+func (w *writer) documents(entries []journal.Entry) {
+	for i := 0; i < len(entries) && w.err == nil; i++ {
+		if e := &entries[i]; e.Deleted {
+			w.member(&e.Change, e.Document)
+		} else {
+			w.err = e.Statements(e.Document, w.emit)
+		}
+	}
 }

@@ -13,8 +13,6 @@ type writer struct {
 	site
 	emit mapping.EmitFunc
 	err  error
-	// brief leaves out of each member what a copy does not need.
-	brief bool
 
 	collection rdf.Term
 	second     time.Time // of the last member
@@ -51,9 +49,7 @@ func (w *writer) member(c *mapping.Change, document rdf.Term) rdf.Term {
 	if c.Deleted {
 		w.link(name, rdf.RDFType, updates.Deletion)
 	}
-	if w.add(name, IsVersionOf, document); w.brief {
-		return name
-	}
+	w.add(name, IsVersionOf, document)
 	w.link(name, rdf.RDFType, updates.Update)
 	w.add(name, updates.UpdatedResource, c.Resource)
 	w.add(name, updates.UpdatedAt, c.Time)

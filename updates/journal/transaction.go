@@ -5,11 +5,11 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/triplify/triplify/internal/database/state"
 	"github.com/triplify/triplify/internal/description"
 	"github.com/triplify/triplify/rdf"
 )
@@ -39,21 +39,12 @@ const (
 	largeEntry = 64 << 10 // bytes, of a body that is not copied for a group
 )
 
-func insertion(entries int) string {
-	rows := make([]string, entries)
-	for i := range rows {
-		n := i * entryWidth
-		rows[i] = fmt.Sprintf("($%d, $%d, $%d, $%d, $%d, $%d, $%d, $%d)", n+1, n+2, n+3, n+4, n+5, n+6, n+7, n+8)
-	}
-	return "INSERT INTO entries VALUES " + strings.Join(rows, ", ")
-}
-
-func (t *transaction) prepare(ctx context.Context, tx *sql.Tx) (err error) {
+func (t *transaction) prepare(ctx context.Context, db *state.DB, tx *sql.Tx) (err error) {
 	t.tx = tx
 	for statement, text := range map[**sql.Stmt]string{
 		&t.find:        "SELECT seq, digest, tally FROM entries WHERE name = $1",
-		&t.insert:      insertion(1),
-		&t.insertGroup: insertion(groupSize),
+		&t.insert:      db.Insert("entries", 1, entryWidth),
+		&t.insertGroup: db.Insert("entries", groupSize, entryWidth),
 		&t.remove:      "DELETE FROM entries WHERE seq = $1 RETURNING resource",
 		&t.retally:     "UPDATE entries SET tally = $1 WHERE seq = $2",
 	} {

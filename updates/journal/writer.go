@@ -89,7 +89,7 @@ func (w *writer) commit(ctx context.Context, change func(*transaction) error) (C
 		if head, err := lastBatch(ctx, tx); err != nil && !errors.Is(err, ErrNotReady) || head != w.head {
 			return cmp.Or(err, ErrDeposed)
 		}
-		if err := t.prepare(ctx, tx); err != nil {
+		if err := t.prepare(ctx, w.journal.db, tx); err != nil {
 			return err
 		}
 		if err := change(t); err != nil || t.head == w.head && w.head.token != "" {

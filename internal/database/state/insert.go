@@ -1,10 +1,34 @@
 package state
 
-// InsertNew returns a statement that inserts the rows of a VALUES list, and skips those that are
-// there already.
-func (db *DB) InsertNew(table, rows string) string {
+import (
+	"strconv"
+	"strings"
+)
+
+// Insert returns a statement that inserts some rows of a width, and takes their values row by row.
+func (db *DB) Insert(table string, rows, width int) string {
+	return "INSERT INTO " + table + " VALUES " + db.placeholders(rows, width)
+}
+
+// InsertNew is Insert, but skips the rows that are there already.
+func (db *DB) InsertNew(table string, rows, width int) string {
 	if db.pool != nil {
-		return "INSERT INTO " + table + " VALUES " + rows + " ON CONFLICT DO NOTHING"
+		return db.Insert(table, rows, width) + " ON CONFLICT DO NOTHING"
 	}
-	return "INSERT OR IGNORE INTO " + table + " VALUES " + rows // with ON CONFLICT, SQLite would copy each page that it touches
+	// With ON CONFLICT, SQLite would copy each page that it touches.
+	return "INSERT OR IGNORE INTO " + table + " VALUES " + db.placeholders(rows, width)
+}
+
+func (db *DB) placeholders(rows, width int) string {
+	tuples, marks := make([]string, rows), make([]string, width)
+	for row := range tuples {
+		for i := range marks {
+			// SQLite's driver takes quadratic time to bind numbered parameters.
+			if marks[i] = "?"; db.pool != nil {
+				marks[i] = "$" + strconv.Itoa(row*width+i+1)
+			}
+		}
+		tuples[row] = "(" + strings.Join(marks, ", ") + ")"
+	}
+	return strings.Join(tuples, ", ")
 }
