@@ -8,6 +8,7 @@ package database
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"os"
@@ -49,10 +50,13 @@ func Open(url string, maxConnections int) (*DB, error) {
 			ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 			defer cancel()
 			c, err := d.connect(ctx)
-			if err != nil {
-				return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
+			if err == nil {
+				return c, nil
 			}
-			return c, nil
+			if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || d.refuses(err) {
+				err = fmt.Errorf("%w: %w", ErrRefused, err)
+			}
+			return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 		},
 	})
 	if err != nil {
@@ -124,7 +128,7 @@ func (db *DB) Ping(ctx context.Context) error {
 }
 
 // Snapshot calls read with a Reader that sees one consistent state of the database. That Reader
-// runs one query at a time.
+// runs one query at a time. What it has read holds only if Snapshot succeeds.
 func (db *DB) Snapshot(ctx context.Context, read func(*Reader) error) error {
 	begun := false
 	return db.withConn(ctx, &begun, func(c conn) error {
@@ -133,6 +137,9 @@ func (db *DB) Snapshot(ctx context.Context, read func(*Reader) error) error {
 		}
 		begun = true
 		err := read(&Reader{dialect: db.dialect, pinned: c})
+		if err == nil {
+			err = c.confirm(ctx)
+		}
 		if c.usable() {
 			c.end(ctx)
 		}

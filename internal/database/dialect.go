@@ -7,6 +7,8 @@ type dialect interface {
 	catalog
 	grammar() *grammar
 	connect(ctx context.Context) (conn, error)
+	// refuses reports whether an error of connect will stay, however long one waits.
+	refuses(err error) bool
 
 	// refine completes the columns of a described query.
 	refine(ctx context.Context, r *Reader, q *Query) error
@@ -53,6 +55,8 @@ type conn interface {
 	run(ctx context.Context, statements []statement, each RowFunc) error
 	// begin and end bracket a snapshot. If end fails, the connection is no longer usable.
 	begin(ctx context.Context) error
+	// confirm fails unless all that the snapshot has read so far was of one moment.
+	confirm(ctx context.Context) error
 	end(ctx context.Context)
 	usable() bool
 	close()

@@ -1,12 +1,8 @@
 package database
 
 import (
-	"cmp"
 	"context"
 	"encoding/hex"
-	"errors"
-	"net"
-	"net/url"
 	"strconv"
 	"strings"
 
@@ -18,40 +14,6 @@ type mySQL struct{ config *mysql.Config }
 var mySQLGrammar = grammar{
 	identifierQuote: "`", unionBatches: true, maxName: 255, singleQuoteAlias: true, pipesAreOr: true,
 	backslashEscapes: true, stringQuotes: `'"`, nameQuotes: "`", hashComments: true,
-}
-
-// newMySQL takes mysql://user:password@host:port/database. The parameter socket names a Unix
-// socket; others are the driver's, such as tls=true.
-func newMySQL(rawURL string) (dialect, error) {
-	u, err := url.Parse(rawURL)
-	if err != nil {
-		return nil, errMalformedURL
-	}
-	params := u.Query()
-	socket := params.Get("socket")
-	params.Del("socket")
-	if !params.Has("tls") && socket == "" {
-		params.Set("tls", "preferred")
-	}
-	network, address := "tcp", net.JoinHostPort(cmp.Or(u.Hostname(), "localhost"), cmp.Or(u.Port(), "3306"))
-	// These decide how values are read.
-	params.Set("parseTime", "false")
-	params.Set("tinyInt1IsBool", "false")
-	params.Del("charset")
-	config, err := mysql.ParseDSN(network + "(" + address + ")/?" + params.Encode())
-	if err != nil {
-		return nil, err
-	}
-	if socket != "" {
-		config.Net, config.Addr = "unix", socket
-	}
-	config.User = u.User.Username()
-	config.Passwd, _ = u.User.Password()
-	if config.DBName = strings.TrimPrefix(u.Path, "/"); config.DBName == "" {
-		return nil, errors.New("the URL names no database, as in mysql://user:password@host/database")
-	}
-	config.Logger = &mysql.NopLogger{}
-	return mySQL{config}, nil
 }
 
 func (mySQL) grammar() *grammar { return &mySQLGrammar }

@@ -23,7 +23,7 @@ type mySQLConn struct {
 	server   mySQL
 	conn     driver.Conn
 	socket   net.Conn
-	id       string
+	session  mySQLSession
 	lost     bool // the connection has failed
 	cutOff   bool // we left a query that may still be running on the server
 	prepared map[string]driver.Stmt
@@ -32,34 +32,51 @@ type mySQLConn struct {
 
 // Server errors that mean more than a failed query.
 var (
-	mySQLRefusals    = []uint16{1044, 1045, 1049, 1698} // access denied, unknown database
+	mySQLRefusals = []uint16{
+		1044, 1045, 1049, 1130, 1698, 3159, // access denied, unknown database, TLS is required
+		1064, 1193, 1231, 1232, 1253, 1273, // a setting or collation in the URL
+	}
 	mySQLHiddenPlans = []uint16{1345}                   // EXPLAIN of a view needs more rights than SELECT
+	mySQLStalePlans  = []uint16{1412, 1615}             // a table is newer than the snapshot, or the statement
 	mySQLEndings     = []uint16{1053, 1152, 1927, 4031} // shutdown, aborted, killed, idle for too long
 )
 
 // allRows lifts any limit that the server would silently put on results.
 const allRows = "sql_select_limit = 18446744073709551615"
 
+// mySQLSettings undo the defaults of a server that would change results. Without autocommit, a
+// connection would see the database as at its first query for ever.
+const mySQLSettings = "SET autocommit = 1, completion_type = 0, time_zone = '+00:00', group_concat_max_len = 1073741824, " +
+	"max_sort_length = 4096, sql_mode = REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', ''), " + allRows
+
 func (m mySQL) connect(ctx context.Context) (conn, error) {
 	c, err := m.dial(ctx)
 	if err != nil {
-		if isMySQLError(err, mySQLRefusals) {
-			return nil, fmt.Errorf("%w: %w", ErrRefused, err)
-		}
 		return nil, err
 	}
-	err = c.exec(ctx, "SET time_zone = '+00:00', group_concat_max_len = 1073741824, max_sort_length = 4096, "+allRows, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-	if err == nil {
-		err = c.run(ctx, []statement{{sql: "SELECT CONNECTION_ID()"}}, func(_ int, row []Value) error {
-			c.id = row[0].Text
-			return nil
-		})
+	if err = c.exec(ctx, mySQLSettings, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"); err == nil {
+		c.session, err = c.identify(ctx)
 	}
 	if err != nil {
 		c.close()
 		return nil, err
 	}
 	return c, nil
+}
+
+func (mySQL) refuses(err error) bool {
+	return isMySQLError(err, mySQLRefusals) || errors.Is(err, mysql.ErrNoTLS)
+}
+
+// mySQLSession names a connection. Its id means nothing to another server behind the same address.
+type mySQLSession struct{ id, server string }
+
+func (c *mySQLConn) identify(ctx context.Context) (s mySQLSession, err error) {
+	err = c.run(ctx, []statement{{sql: "SELECT CONNECTION_ID(), CONCAT_WS(' ', @@hostname, @@port, @@server_id)"}}, func(_ int, row []Value) error {
+		s = mySQLSession{row[0].Text, row[1].Text}
+		return nil
+	})
+	return s, err
 }
 
 func (m mySQL) dial(ctx context.Context) (*mySQLConn, error) {
@@ -262,6 +279,9 @@ func (c *mySQLConn) decode(column *Column, cell driver.Value) {
 }
 
 func (c *mySQLConn) classify(err error) error {
+	if isMySQLError(err, mySQLStalePlans) {
+		return fmt.Errorf("%w: %w", errStalePlan, err)
+	}
 	if _, fromServer := errors.AsType[*mysql.MySQLError](err); err == nil || fromServer && !isMySQLError(err, mySQLEndings) {
 		return err
 	}
@@ -279,6 +299,8 @@ func (c *mySQLConn) begin(ctx context.Context) error {
 	return c.exec(ctx, "SET net_write_timeout = 86400", "START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT")
 }
 
+func (*mySQLConn) confirm(context.Context) error { return nil }
+
 func (c *mySQLConn) end(ctx context.Context) {
 	if c.exec(ctx, "ROLLBACK", "SET net_write_timeout = DEFAULT") != nil {
 		c.lost = true
@@ -293,13 +315,15 @@ func (c *mySQLConn) close() {
 		_ = c.socket.Close()
 	}
 	_ = c.conn.Close()
-	if !c.cutOff || c.id == "" {
+	if !c.cutOff || c.session.id == "" {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
 	if killer, err := c.server.dial(ctx); err == nil {
-		_ = killer.exec(ctx, "KILL "+c.id) // it may have ended by itself
+		if reached, _ := killer.identify(ctx); reached.server == c.session.server {
+			_ = killer.exec(ctx, "KILL "+c.session.id) // it may have ended by itself
+		}
 		killer.close()
 	}
 }

@@ -1,10 +1,12 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,9 +35,6 @@ type postgresConn struct {
 func (p postgres) connect(ctx context.Context) (conn, error) {
 	pg, err := pgconn.ConnectConfig(ctx, p.config)
 	if err != nil {
-		if code := sqlState(err); strings.HasPrefix(code, "28") || code == "3D000" {
-			return nil, fmt.Errorf("%w: %w", ErrRefused, err)
-		}
 		return nil, err
 	}
 	c := &postgresConn{pg: pg, prepared: map[string]string{}}
@@ -44,6 +43,13 @@ func (p postgres) connect(ctx context.Context) (conn, error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+func (postgres) refuses(err error) bool {
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	// The user, the database, the right to connect, or the name or value of a setting in the URL.
+	return ok && (strings.HasPrefix(pgErr.Code, "28") || slices.Contains([]string{"3D000", "42501", "42704", "22023"}, pgErr.Code) ||
+		strings.HasPrefix(pgErr.Message, "unsupported startup parameter")) // from PgBouncer
 }
 
 func (c *postgresConn) configure(ctx context.Context) error {
@@ -189,17 +195,29 @@ func (c *postgresConn) classify(err error) error {
 	return err
 }
 
-func sqlState(err error) string {
-	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return pgErr.Code
-	}
-	return ""
-}
-
 func (c *postgresConn) begin(ctx context.Context) error {
 	var batch pgconn.Batch
 	queueBegin(&batch)
 	return c.classify(c.pg.ExecBatch(ctx, &batch).Close())
+}
+
+// replacedTables finds, among the relations of users that the transaction has read and so locked,
+// those whose file is not the one that its snapshot knows.
+const replacedTables = `SELECT o.type, o.identity FROM (
+	SELECT l.relation FROM pg_catalog.pg_locks l WHERE l.pid = pg_backend_pid() AND l.relation >= 16384
+		AND pg_relation_filenode(l.relation) <> coalesce((SELECT relfilenode FROM pg_catalog.pg_class WHERE oid = l.relation), 0)
+	OFFSET 0) replaced, pg_identify_object('pg_catalog.pg_class'::regclass, relation, 0) o`
+
+// confirm is needed since a table that is truncated, rewritten or swapped in after a snapshot began
+// looks empty to it (the manual's "Concurrency Control: Caveats").
+func (c *postgresConn) confirm(ctx context.Context) (failure error) {
+	err := c.run(ctx, []statement{{sql: replacedTables}}, func(_ int, row []Value) error {
+		if row[0].Text == "table" {
+			failure = fmt.Errorf("%w: the table %s was truncated or replaced during the reading; try again", ErrUnavailable, row[1].Text)
+		}
+		return nil
+	})
+	return cmp.Or(err, failure)
 }
 
 func (c *postgresConn) end(ctx context.Context) {

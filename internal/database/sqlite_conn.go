@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"os"
 	"strconv"
 	"time"
 
@@ -41,16 +42,26 @@ func (s sqlite) connect(ctx context.Context) (conn, error) {
 		c.configure(lib.SQLITE_DBCONFIG_DQS_DML, 0)     // or a misspelt "column" is taken for a string
 		c.configure(lib.SQLITE_DBCONFIG_ENABLE_QPSG, 1) // or a statement is planned anew for each value
 		err = c.exec(ctx, "SELECT count(*) FROM sqlite_schema")
+		if code = lib.Xsqlite3_errcode(c.tls, c.db); code == lib.SQLITE_READONLY || code == lib.SQLITE_CANTOPEN {
+			err = fmt.Errorf("%w (a file in WAL mode needs its -wal and -shm files beside it, or a folder in which they can be made)", err)
+		}
 	}
 	if err != nil {
 		c.close()
-		if ctx.Err() != nil {
-			return nil, err
-		}
-		return nil, fmt.Errorf("%w: %s: %w", ErrRefused, s.path, err)
+		return nil, s.explain(err)
 	}
 	return c, nil
 }
+
+// explain says why a file cannot be read, for which SQLite has few words.
+func (s sqlite) explain(err error) error {
+	if _, missing := os.Stat(s.path); missing != nil {
+		return missing
+	}
+	return fmt.Errorf("%s: %w", s.path, err)
+}
+
+func (sqlite) refuses(err error) bool { return !errors.Is(err, errSQLiteBusy) }
 
 func (c *sqliteConn) configure(option, value int32) {
 	args := libc.NewVaList(value, uintptr(0))
@@ -287,6 +298,8 @@ func (c *sqliteConn) begin(ctx context.Context) error {
 	c.inTx = err == nil
 	return err
 }
+
+func (*sqliteConn) confirm(context.Context) error { return nil }
 
 // checkFile ends a connection whose file has been replaced by another.
 func (c *sqliteConn) checkFile() error {

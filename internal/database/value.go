@@ -2,6 +2,7 @@ package database
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -154,9 +155,13 @@ func (b *rowBuffer) take() []Value {
 
 // appendDouble spells a float as PostgreSQL does, so that ids are the same on every database.
 func appendDouble(dst []byte, f float64, bits int) []byte {
-	format := byte('e')
-	if size := max(f, -f); size == 0 || size >= 1e-4 && size < 1e15 {
-		format = 'f'
+	switch size := max(f, -f); {
+	case size == 0 || size >= 1e-4 && size < 1e15:
+		return strconv.AppendFloat(dst, f, 'f', -1, bits)
+	case math.IsInf(f, 1):
+		return append(dst, "Infinity"...)
+	case math.IsInf(f, -1):
+		return append(dst, "-Infinity"...)
 	}
-	return strconv.AppendFloat(dst, f, format, -1, bits)
+	return strconv.AppendFloat(dst, f, 'e', -1, bits)
 }

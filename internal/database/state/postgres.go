@@ -75,6 +75,8 @@ func serverConfig(location string, c Component) (config *pgxpool.Config, schema 
 		"application_name": "triplify " + c.Name,
 		// Our queries are written for their indexes, and meet tables that have outgrown their statistics.
 		"enable_seqscan": "off", "jit": "off",
+		// A copy is read in one statement, and a lock is waited for in one.
+		"statement_timeout": "0", "lock_timeout": "0",
 		// A machine that vanishes, or a process that hangs, must not keep its locks.
 		"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "3",
 		"idle_in_transaction_session_timeout": "10min",

@@ -124,3 +124,9 @@ func TestARunOutlastsAnOutageUnlessAnotherTookOver(t *testing.T) {
 	}
 	want(t, next, "SELECT string_agg(text, ' ' ORDER BY text) FROM notes", "kept late")
 }
+
+func TestTheTimeoutsOfADatabaseDoNotCutStateShort(t *testing.T) {
+	server := dbtest.New(t, dbtest.Postgres)
+	server.Run(t, "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET statement_timeout = 5000', current_database()); END $$")
+	want(t, mustOpen(t, state.Open, server.URL, first), "SHOW statement_timeout", "0")
+}

@@ -141,7 +141,8 @@ func (db *DB) openFolder(ctx context.Context, folder string, c Component, mode m
 		}
 		db.release = lock.release
 	}
-	options := "_pragma=synchronous(full)&_pragma=journal_size_limit(67108864)&" + commonOptions
+	// On macOS, only fullfsync gets past the cache of the disk.
+	options := "_pragma=synchronous(full)&_pragma=fullfsync(on)&_pragma=journal_size_limit(67108864)&" + commonOptions
 	if c.Bulky {
 		options += largePages
 	} else {
