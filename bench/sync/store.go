@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"maps"
 	"os"
 	"path/filepath"
@@ -9,35 +10,44 @@ import (
 	"strings"
 	"time"
 
+	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/figure"
 	"github.com/triplify/triplify/internal/sparqltest"
 	"github.com/triplify/triplify/rdf"
 	"github.com/triplify/triplify/rdf/turtle"
 )
 
-// store times the first sync into an empty store, against ready-made requests to another.
-func (b *bench) store() {
-	b.dump()
-	batches := b.batches(filepath.Join(b.dir, "dump.nq"))
-	p := b.serve()
+// stores times the first sync into an empty store, against ready-made requests to another.
+func stores(b *blog.Bench) {
+	s := newSite(b.Resized(b.Posts/5), blog.Config, b.TempDir())
+	s.dumpToFile()
+	batches := s.batches(filepath.Join(s.dir, "dump.nq"))
+	p := s.serve()
 	defer p.stop()
-	for name, start := range map[string]func(sparqltest.T) *sparqltest.Store{"Virtuoso": sparqltest.Virtuoso, "Oxigraph": sparqltest.Oxigraph} {
-		store, began := start(b), time.Now()
+	measure := func(name string, start func(sparqltest.T) *sparqltest.Store) {
+		h := &blog.Harness{}
+		defer h.Close()
+		store, began := start(h), time.Now()
 		for _, batch := range batches {
-			store.Update(b, batch)
+			store.Update(h, batch)
 		}
 		floor := time.Since(began)
-		took, _ := b.run(p.url, "sync", base, "--state", b.fresh("copy"), "--sparql", start(b).URL)
-		b.report(name, "%.2fx the time for ready-made batches (%.1f s, %.1f s)", took.Seconds()/floor.Seconds(), took.Seconds(), floor.Seconds())
+		h.Close()
+		took := s.sync(p.url, s.fresh("copy"), "--sparql", start(h).URL)
+		log.Printf("%s: %v against %v", name, took, floor)
+		s.Add(figure.Measure{What: "The first copy to " + name + ", " + resources(s.Bench), Floor: "Ready-made batches", Goal: "≤ 1.5x"}, figure.Ratio(took, floor))
 	}
+	measure("Oxigraph", sparqltest.Oxigraph)
+	measure("Virtuoso", sparqltest.Virtuoso)
 }
 
 // batches returns a dump as INSERT DATA requests of whole graphs, and 1,000 statements at most.
-func (b *bench) batches(dump string) (batches []string) {
+func (s *site) batches(dump string) (batches []string) {
 	file, err := os.Open(dump)
-	b.Check(err)
+	s.Check(err)
 	defer file.Close()
 	graphs := map[string][]string{}
-	b.Check(turtle.ReadNQuads(file, rdf.ReadOptions{}, func(q rdf.Quad) error {
+	s.Check(turtle.ReadNQuads(file, rdf.ReadOptions{}, func(q rdf.Quad) error {
 		name := q.Graph.Value()
 		q.Graph = rdf.Term{}
 		graphs[name] = append(graphs[name], string(turtle.AppendQuad(nil, q)))
