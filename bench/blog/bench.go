@@ -3,7 +3,6 @@ package blog
 import (
 	"bytes"
 	"flag"
-	"fmt"
 	"log"
 	"math/rand/v2"
 	"net/url"
@@ -151,14 +150,16 @@ func (b *Bench) Client(selects ...string) Timer {
 // bytes that the program held, as GNU time tells them.
 func (b *Bench) Command(peak *int64, args ...string) Timer {
 	return func() time.Duration {
+		const mark = "peak kilobytes: "
 		var stderr bytes.Buffer
-		cmd := exec.Command("time", append([]string{"-f", "%M"}, args...)...)
+		cmd := exec.Command("time", append([]string{"-f", mark + "%M"}, args...)...)
 		cmd.Stderr = &stderr
 		start := time.Now()
 		err := cmd.Run()
 		took := time.Since(start)
-		var kilobytes int64
-		if _, scanErr := fmt.Sscan(stderr.String(), &kilobytes); err != nil || scanErr != nil {
+		_, last, _ := strings.Cut(stderr.String(), mark)
+		kilobytes, parseErr := strconv.ParseInt(strings.TrimSpace(last), 10, 64)
+		if err != nil || parseErr != nil {
 			b.Fatalf("%s failed: %s", args[0], &stderr)
 		}
 		if peak != nil {
