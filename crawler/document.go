@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"sync"
@@ -33,10 +32,7 @@ type document struct {
 	omitted     error // the first part that was left out
 }
 
-var (
-	documents   = sync.Pool{New: func() any { return new(document) }}
-	copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
-)
+var documents = sync.Pool{New: func() any { return new(document) }}
 
 func newDocument(url string) *document {
 	d := documents.Get().(*document)
@@ -77,9 +73,8 @@ func (c *Crawler) read(ctx context.Context, d *document) error {
 	if !c.options.FetchFilter.AllowsType(mediaType) || !c.download && !slices.ContainsFunc(c.options.Handlers, handles) {
 		return fmt.Errorf("%w: %s", ErrMediaType, mediaType)
 	}
-	buffer := copyBuffers.Get().(*[32 << 10]byte)
-	_, err := io.CopyBuffer(&d.body, d.response.Body, buffer[:])
-	if copyBuffers.Put(buffer); err != nil || c.download {
+	_, err := d.body.ReadFrom(d.response.Body)
+	if err != nil || c.download {
 		return err
 	}
 	d.ticket.admission = c.large

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/triplify/triplify/crawler/fetch"
 	"github.com/triplify/triplify/rdf"
@@ -44,6 +45,24 @@ func (s *spool) Write(p []byte) (int, error) {
 	}
 	s.size += int64(len(p))
 	return len(p), nil
+}
+
+// ReadFrom reads into memory for as long as that may grow, since a buffer would cost more than most
+// documents do.
+func (s *spool) ReadFrom(r io.Reader) (int64, error) {
+	start := s.size
+	for s.file == nil && len(s.memory) < spoolMemory {
+		s.memory = slices.Grow(s.memory, 4<<10)
+		n, err := r.Read(s.memory[len(s.memory):cap(s.memory)])
+		s.memory, s.size = s.memory[:len(s.memory)+n], s.size+int64(n)
+		if err == io.EOF { // itself: a broken connection may wrap it
+			return s.size - start, nil
+		} else if err != nil {
+			return s.size - start, err
+		}
+	}
+	_, err := io.Copy(struct{ io.Writer }{s}, r)
+	return s.size - start, err
 }
 
 func (s *spool) reader() io.Reader {

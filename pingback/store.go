@@ -56,6 +56,11 @@ func OpenStore(ctx context.Context, location string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	if db.Pool() == nil { // each look-up asks, and should not have to open the file
+		const connections = 8
+		db.SetMaxOpenConns(connections)
+		db.SetMaxIdleConns(connections)
+	}
 	return &Store{db}, nil
 }
 

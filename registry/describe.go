@@ -38,6 +38,7 @@ var (
 	errPage      = stranger.Refuse(http.StatusUnprocessableEntity, "it answers with a web page when it is asked for RDF")
 	errNoData    = stranger.Refuse(http.StatusUnprocessableEntity, "it says nothing of anything at or below that URL; register the base that its IRIs start with")
 	errOtherBase = stranger.Refuse(http.StatusUnprocessableEntity, "its IRIs do not start with that URL; register its base, or set its base to that URL")
+	errListing   = stranger.Refuse(http.StatusUnprocessableEntity, "it lists one class of an endpoint; register the base, which is the URL without its last part")
 	errMoved     = stranger.Refuse(http.StatusUnprocessableEntity, "it has moved, and needs to register its new URL")
 )
 
@@ -123,6 +124,26 @@ func describe(ctx context.Context, v *stranger.Visitor, url string, expectVoID b
 		return nil, errNoData
 	}
 	return p, nil
+}
+
+// isListing reports whether what was taken for an endpoint is one class of the endpoint above it: it
+// names resources by their id alone, and that one has a VoID description or names them by class and id.
+func (p *profile) isListing(ctx context.Context, v *stranger.Visitor) bool {
+	parent := p.url[:strings.LastIndexByte(strings.TrimSuffix(p.url, "/"), '/')+1]
+	if p.isVoID || p.url == fetch.Origin(p.url)+"/" || p.hasClasses() {
+		return false
+	}
+	above, err := describe(ctx, v, parent, true)
+	return err == nil && above.url == parent && (above.isVoID || above.hasClasses())
+}
+
+// hasClasses reports whether some subject lies two or more segments below the endpoint.
+func (p *profile) hasClasses() bool {
+	return slices.ContainsFunc(p.statements, func(q rdf.Quad) bool {
+		path, below := p.below(q.Subject.Value())
+		path, _, _ = strings.Cut(path, "#")
+		return below && strings.Contains(strings.TrimSuffix(path, "/"), "/")
+	})
 }
 
 // below returns what follows the endpoint's URL in an IRI, which may spell that URL another way.

@@ -58,6 +58,9 @@ func (r *Registry) register(ctx context.Context, url, vocabulary string) (listed
 	if err != nil {
 		return nil, nil, stranger.Explain(err)
 	}
+	if p.isListing(limited, v) {
+		return nil, nil, errListing
+	}
 	if own, _ := fetch.Normalize(r.options.Base); p.url == own {
 		return nil, nil, stranger.Refuse(http.StatusUnprocessableEntity, "it is this registry")
 	}

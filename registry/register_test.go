@@ -70,6 +70,23 @@ func TestOneResourceIsNoEndpoint(t *testing.T) {
 	g.want(g.offer("http://a.test/post/1"), 422, "register the base")
 }
 
+func TestAClassIsNoEndpoint(t *testing.T) {
+	g := newRig(t, Options{})
+	g.publisher(library)
+	g.want(g.offer("http://ours.test/lod/book"), 422, "register the base")
+	g.want(g.offer("http://ours.test/lod/update"), 422, "register the base")
+	g.blog("old.test", "Old blog", time.Time{})
+	g.web.Page("http://old.test/post/", "text/turtle", `<0> a <x:Post> .`)
+	g.want(g.offer("http://old.test/post/"), 422, "register the base")
+
+	// These are endpoints, although they lie below another, or have no classes.
+	g.web.Page("http://old.test/other/", "text/turtle", `<post/0> a <x:Post> .`)
+	g.add("http://old.test/other/")
+	g.web.Page("http://flat.test/", "text/turtle", `<#me> a <x:Person> .`)
+	g.web.Page("http://flat.test/terms/", "text/turtle", `<one> a <x:Term> .`)
+	g.add("http://flat.test/terms/")
+}
+
 func TestARedirectIsListedUnderItsTarget(t *testing.T) {
 	dbtest.OnEachState(t, func(t *testing.T) {
 		g := newRig(t, Options{})

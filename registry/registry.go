@@ -81,7 +81,7 @@ func Open(ctx context.Context, o Options) (_ *Registry, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Registry{options: o, store: &Store{db: db}, gate: stranger.NewGate(o.Fetch, o.ClientHeader)}
+	r := &Registry{options: o, store: newStore(db), gate: stranger.NewGate(o.Fetch, o.ClientHeader)}
 	if err := r.publish(ctx); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}

@@ -55,7 +55,19 @@ func OpenStore(ctx context.Context, location string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db}, nil
+	return newStore(db), nil
+}
+
+// connections is the most that a Store has to a folder. SQLite keeps the file descriptor of a closed
+// one for the next, so each burst of requests would otherwise leave more files open.
+const connections = 4
+
+func newStore(db *state.DB) *Store {
+	if db.Pool() == nil {
+		db.SetMaxOpenConns(connections)
+		db.SetMaxIdleConns(connections)
+	}
+	return &Store{db: db}
 }
 
 // Close closes the Store.

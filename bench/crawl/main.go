@@ -110,7 +110,7 @@ func (b *bench) syntaxes() {
 
 // domain crawls one site, which is asked for one thing at a time.
 func (b *bench) domain() {
-	w, tenth := web{domains: 1, perDomain: b.oneDomain}, web{domains: 1, perDomain: b.oneDomain / 10}
+	w, tenth := web{domains: 1, perDomain: b.oneDomain, brief: true}, web{domains: 1, perDomain: b.oneDomain / 10, brief: true}
 	floor := b.run(w, w.documents(), b.self, childFlag, "loop", b.seeds(w, w.perDomain))
 	small, seeds := b.states(), b.seeds(w, 1)
 	for i, state := range b.states() {

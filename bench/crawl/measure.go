@@ -57,8 +57,8 @@ func (b *bench) run(w web, documents int, args ...string) cost {
 	defer proxy.Close()
 	defer os.Remove(name)
 	c := b.measure(proxy.Env(), append(args, name)...)
-	if lines := b.countLines(name); lines != documents*statementsEach {
-		b.Fatalf("%v wrote %d statements, not %d", args, lines, documents*statementsEach)
+	if lines := b.countLines(name); lines != documents*w.statementsEach() {
+		b.Fatalf("%v wrote %d statements, not %d", args, lines, documents*w.statementsEach())
 	}
 	c.shortestGap = shortestGap(proxy.Requests())
 	return c

@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	statementsEach      = 100
 	linksNear, linksFar = 10, 10
 
 	header = `<?xml version="1.0" encoding="UTF-8"?>
@@ -30,12 +29,22 @@ const (
 type web struct {
 	domains, perDomain int
 	latency            time.Duration
+	brief              bool // its documents have no posts
 
 	mediaType  string
 	translated map[page][]byte // nil to make RDF/XML on demand
 }
 
 func (w web) documents() int { return w.domains * w.perDomain }
+
+func (w web) posts() int {
+	if w.brief {
+		return 0
+	}
+	return 11
+}
+
+func (w web) statementsEach() int { return 23 + 7*w.posts() }
 
 // page numbers the pages, the first of each domain first.
 func (w web) page(i int) page { return page{i % w.domains, i / w.domains} }
@@ -67,7 +76,7 @@ func (w web) links(p page) (links []page) {
 	return links
 }
 
-// describe appends a page's statements: 23 about the person, and 7 about each of 11 posts.
+// describe appends a page's statements: 23 about the person, and 7 about each post.
 func (w web) describe(b []byte, p page) []byte {
 	self := p.document()
 	b = fmt.Appendf(b, "<foaf:Person rdf:about=\"%s#me\">\n  <foaf:name>Person %d of site %d</foaf:name>\n  <foaf:nick>p%[2]d</foaf:nick>\n", self, p.n, p.domain)
@@ -75,7 +84,7 @@ func (w web) describe(b []byte, p page) []byte {
 		b = append(append(append(b, `  <foaf:knows rdf:resource="`...), link.url()...), "#me\"/>\n"...)
 	}
 	b = append(b, "</foaf:Person>\n"...)
-	for i := range 11 {
+	for i := range w.posts() {
 		b = fmt.Appendf(b, `<sioc:Post rdf:about="%s#post%d">
   <dc:title xml:lang="en">Notes &amp; queries, part %[2]d</dc:title>
   <dc:created rdf:datatype="http://www.w3.org/2001/XMLSchema#dateTime">2024-05-%02dT12:00:00Z</dc:created>

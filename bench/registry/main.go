@@ -16,9 +16,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/figure"
 	"github.com/triplify/triplify/crawler/fetch"
 	"github.com/triplify/triplify/internal/triplifytest"
 	"github.com/triplify/triplify/internal/webtest"
@@ -42,9 +44,13 @@ func main() {
 		h.Check(os.Setenv(name, value))
 	}
 	state := h.TempDir()
-	fill(h, web, state, *entries)
+	var table figure.Table
+	took := fill(h, &table, web, state, *entries)
+	table.Add(figure.Measure{What: "Registering and polling them, from Go", Floor: "A tenth as many", Goal: "≤ 13x"},
+		figure.Ratio(took, fill(h, new(figure.Table), web, h.TempDir(), *entries/10)))
 	address := h.Serve(*binary, "registry", "--state", state, "--listen", "ADDR", "--interval", "24h")
-	timePages(h, address, *entries, *span)
+	timePages(h, &table, address, *entries, *span)
+	table.Print()
 }
 
 var words = strings.Fields(`archive library museum catalogue collection university city county national open heritage music maps
@@ -58,8 +64,9 @@ func phrase(n int) string {
 	return strings.Join(some, " ")
 }
 
-// fill registers endpoints whose last updates lie from a second to years back, and polls them.
-func fill(h *blog.Harness, web *webtest.Web, state string, entries int) {
+// fill registers endpoints whose last updates lie from a second to years back, polls them, and
+// returns how long that took.
+func fill(h *blog.Harness, table *figure.Table, web *webtest.Web, state string, entries int) time.Duration {
 	ctx := context.Background()
 	options := registry.Options{
 		State: state, Base: "http://registry.test/", Logger: slog.New(slog.DiscardHandler), Fetch: fetch.Options{Proxy: web.Proxy, Delay: fetch.None},
@@ -80,45 +87,49 @@ func fill(h *blog.Harness, web *webtest.Web, state string, entries int) {
 		})
 	}
 	h.Check(group.Wait())
-	fmt.Printf("%d entries registered in %.1f s\n", entries, time.Since(start).Seconds())
 
-	poll := func(name string) {
-		before, start := len(web.Requests()), time.Now()
+	poll := func() (most int) {
+		before, byHost := len(web.Requests()), map[string]int{}
 		h.Check(r.Poll(ctx))
-		took, requests := time.Since(start), web.Requests()[before:]
-		byHost, most := map[string]int{}, 0
-		for _, request := range requests {
+		for _, request := range web.Requests()[before:] {
 			host := fetch.Host(request.URL)
 			byHost[host]++
 			most = max(most, byHost[host])
 		}
-		fmt.Printf("%-28s %5d endpoints, %.2f requests each, at most %d, in %.1f s\n",
-			name, len(byHost), float64(len(requests))/float64(entries), most, took.Seconds())
+		if len(byHost) != entries {
+			h.Fatalf("%d of %d endpoints were polled", len(byHost), entries)
+		}
+		return most
 	}
-	poll("first poll")
-	poll("quiet poll")
+	quiet := figure.Measure{What: "Registry of " + humanize.Comma(int64(entries)) + " endpoints: the most requests for one in a quiet poll / after a restart", Goal: "≤ 3"}
+	poll()
+	table.Add(quiet, fmt.Sprint(poll()))
 	h.Check(r.Close())
 	r, err = registry.Open(ctx, options)
 	h.Check(err)
-	poll("quiet poll after a restart")
+	table.Add(quiet, fmt.Sprint(poll()))
 	h.Check(r.Close())
+	return time.Since(start)
 }
 
-func timePages(h *blog.Harness, address string, entries int, span time.Duration) {
+func timePages(h *blog.Harness, table *figure.Table, address string, entries int, span time.Duration) {
 	entry := func() string { return fmt.Sprint("endpoint/", 1+rand.N(entries)) }
+	const (
+		list   = "Registry list: first page / any page by title / by a vocabulary that all have"
+		search = "Registry search: a rare word / a common word / three words / one letter"
+	)
 	requests := []struct {
 		name, accept string
 		path         func() string
 	}{
-		{"look-up, N-Triples", "application/n-triples", entry},
-		{"look-up, page", "text/html", entry},
-		{"list, first page", "text/html", func() string { return "" }},
-		{"list, any page by title", "text/html", func() string { return fmt.Sprint("?sort=title&start=", rand.N(entries)) }},
-		{"search, rare word", "text/html", func() string { return fmt.Sprint("?q=site", rand.N(entries)) }},
-		{"search, common word", "text/html", func() string { return "?q=" + phrase(1) }},
-		{"search, three words", "text/html", func() string { return "?q=" + url.QueryEscape(phrase(3)) }},
-		{"search, one letter", "text/html", func() string { return "?q=" + phrase(1)[:1] }},
-		{"filter by vocabulary", "text/html", func() string { return "?vocabulary=http://rdfs.org/sioc/ns" }},
+		{"", "application/n-triples", entry},
+		{list, "text/html", func() string { return "" }},
+		{list, "text/html", func() string { return fmt.Sprint("?sort=title&start=", rand.N(entries)) }},
+		{list, "text/html", func() string { return "?vocabulary=http://rdfs.org/sioc/ns" }},
+		{search, "text/html", func() string { return fmt.Sprint("?q=site", rand.N(entries)) }},
+		{search, "text/html", func() string { return "?q=" + phrase(1) }},
+		{search, "text/html", func() string { return "?q=" + url.QueryEscape(phrase(3)) }},
+		{search, "text/html", func() string { return "?q=" + phrase(1)[:1] }},
 	}
 	rates := make([][]float64, len(requests))
 	for range 3 {
@@ -126,7 +137,8 @@ func timePages(h *blog.Harness, address string, entries int, span time.Duration)
 			rates[i] = append(rates[i], h.Rate(blog.Load{Address: address, Connections: 1, Accept: r.accept, Path: r.path}, span))
 		}
 	}
-	for i, r := range requests {
-		fmt.Printf("%-28s %6.0f µs  %5.1fx\n", r.name, 1e6/slices.Max(rates[i]), slices.Max(rates[0])/slices.Max(rates[i]))
+	best := func(i int) time.Duration { return time.Duration(float64(time.Second) / slices.Max(rates[i])) }
+	for i, r := range requests[1:] {
+		table.Add(figure.Measure{What: r.name, Floor: "The look-up of one entry", Goal: "≤ 10x"}, figure.Ratio(best(i+1), best(0)))
 	}
 }

@@ -13,12 +13,16 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/figure"
 	"github.com/triplify/triplify/internal/dbtest"
 )
 
 type bench struct {
 	*blog.Harness
+	figure.Table
 	server          server
 	triplify, seeds string
 	crawls          int
@@ -49,6 +53,7 @@ func main() {
 			b.Fatalf("%q is not speedup or cost", part)
 		}
 	}
+	b.Print()
 }
 
 func (b *bench) newSchema() string {
@@ -67,23 +72,27 @@ func (b *bench) speedup() {
 		go func() { share <- b.server.lockShare(schema, stop) }()
 		took := b.crawl(w, processes, b.url(schema), "--workers=8")
 		close(stop)
+		b.Add(figure.Measure{What: "The time that a shared crawl's one lock is taken: one process / four"}, fmt.Sprintf("%.1f%%", 100*<-share))
 		if processes == 1 {
 			one = took
+		} else {
+			b.Add(figure.Measure{What: "Shared crawl of 5,000 documents with 100 ms of latency, by four processes", Floor: "One process", Goal: "≤ 0.29x"},
+				figure.Ratio(took, one))
 		}
-		fmt.Printf("%d of 8 workers: %d documents in %.1f s, %.2fx one process; the crawl's lock was taken %.1f%% of the time\n",
-			processes, w.documents(), took.Seconds(), one.Seconds()/took.Seconds(), 100*<-share)
 	}
 }
 
 // cost crawls as fast as the machine can, and says what the server has spent on each document.
 func (b *bench) cost(w web) {
-	n := w.documents()
-	took := b.crawl(w, 1, b.TempDir())
-	fmt.Printf("a state folder: %d documents in %.1f s\n", n, took.Seconds())
+	n, folder := w.documents(), b.crawl(w, 1, b.TempDir())
+	tenth := b.crawl(web{perDomain: w.perDomain / 10}, 1, b.url(b.newSchema()))
 	schema, cpu, wal := b.newSchema(), b.server.cpu(), b.server.wal()
-	took = b.crawl(w, 1, b.url(schema))
-	fmt.Printf("PostgreSQL:     %d documents in %.1f s; for each, %v of the server's CPU, %d bytes of WAL, %d bytes stored\n", n, took.Seconds(),
-		((b.server.cpu() - cpu) / time.Duration(n)).Round(time.Microsecond), (b.server.wal()-wal)/n, b.server.urlBytes(schema)/n)
+	took := b.crawl(w, 1, b.url(schema))
+	what := fmt.Sprintf("Crawl of %s documents of 20 links with a PostgreSQL state", humanize.Comma(int64(n)))
+	b.Add(figure.Measure{What: what, Floor: "A state folder"}, figure.Ratio(took, folder))
+	b.Add(figure.Measure{What: what, Floor: "A tenth of the size", Goal: "≤ 13x"}, figure.Ratio(took, tenth))
+	b.Add(figure.Measure{What: "What each of them costs the server: CPU / WAL / stored"},
+		fmt.Sprintf("%d µs / %d bytes / %d bytes", (b.server.cpu()-cpu).Microseconds()/int64(n), (b.server.wal()-wal)/n, b.server.urlBytes(schema)/n))
 }
 
 // crawl returns the time until all processes have ended, and checks that each document was asked for once.

@@ -222,9 +222,28 @@ func TestStepLeavesAFailingSiteAlone(t *testing.T) {
 	for range 20 {
 		_, err = client.Step(t.Context(), fetch.Request{URL: "http://b.test/"})
 	}
-	if asked := web.Asked()[9:]; len(asked) != 9 || asked[8] != "http://b.test/worked" || !errors.Is(err, fetch.ErrUnavailable) {
+	if asked := web.Asked()[9:]; len(asked) != 18 || asked[17] != "http://b.test/worked" || !errors.Is(err, fetch.ErrUnavailable) {
 		t.Errorf("asked for %v, then %v", asked, err)
 	}
+}
+
+func TestStepWaitsForASiteThatHasWorked(t *testing.T) {
+	web, client := start(t, fetch.Options{IgnoreRobots: true, Backoff: fetch.None})
+	web.Page("http://a.test", "", "doc")
+	wantBody(t, client, "http://a.test/worked", "doc")
+	web.Status("http://a.test", 503)
+	for range 16 {
+		_, _ = client.Step(t.Context(), fetch.Request{URL: "http://a.test/"})
+	}
+	web.Page("http://a.test", "", "doc")
+	if _, err := client.Step(t.Context(), fetch.Request{URL: "http://a.test/"}); !errors.Is(err, fetch.ErrNotYet) {
+		t.Fatal(err)
+	}
+	response, err := client.Step(t.Context(), fetch.Request{URL: "http://a.test/"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
 }
 
 func TestLimits(t *testing.T) {

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	failuresToRest       = 8 // in a row, before Step leaves a site alone
+	failuresToRest       = 8  // in a row, before Step leaves a site alone
+	probesToRest         = 10 // more, if it has worked: at the longest back-off, they outlast a restart
 	robotsFailuresToRest = 3
 	restTime             = time.Minute
 	idleTime             = 5 * time.Minute // after which a site may be forgotten
@@ -216,9 +217,11 @@ func (c *Client) endTurn(s *site, t turn) {
 	}
 }
 
-// inDoubt reports whether the site is one failure from a rest, and has a URL by which to tell its own
-// failure from that of some documents, such as queries that all time out.
-func (s *site) inDoubt() bool { return s.failures == failuresToRest && s.working != "" }
+// inDoubt reports whether the site is near a rest, and has a URL by which to tell its own failure from
+// that of some documents, such as queries that all time out.
+func (s *site) inDoubt() bool {
+	return s.failures >= failuresToRest && s.failures < failuresToRest+probesToRest && s.working != ""
+}
 
 // settleDoubt uses the turn of a site that is in doubt to ask again for a URL that worked.
 func (c *Client) settleDoubt(ctx context.Context, s *site) error {

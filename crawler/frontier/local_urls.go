@@ -23,13 +23,24 @@ const (
 func (f *local) Seed(_ context.Context, urls []string) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	origins := map[string]bool{}
+	origins := map[string][]string{}
 	for _, url := range urls {
-		origins[fetch.Origin(url)] = true
-		f.add(url, arrival{amend: f.round >= 0})
+		origin := fetch.Origin(url)
+		origins[origin] = append(origins[origin], url)
+	}
+	sorted := slices.Sorted(maps.Keys(origins))
+	for _, origin := range sorted {
+		urls := origins[origin]
+		if f.round < 0 {
+			f.shelve(f.domain(f.names.of(origin)), 0, urls)
+			continue
+		}
+		for _, url := range urls { // which may be known, and are to be fetched in this round
+			f.add(url, arrival{amend: true})
+		}
 	}
 	if len(origins) > 0 {
-		f.store.addOrigins(slices.Collect(maps.Keys(origins)))
+		f.store.addOrigins(sorted)
 	}
 	return f.store.err
 }
@@ -179,7 +190,7 @@ func (f *local) unshelveAll() {
 }
 
 func (f *local) emptyShelf(d *domain) {
-	for more := true; more; more = f.unshelve(d, math.MaxInt32) {
+	for more := d.shelved > 0; more; more = f.unshelve(d, math.MaxInt32) {
 		d.portion = maxPortion
 	}
 }
@@ -190,6 +201,12 @@ func (f *local) unshelveUntilQueued() {
 			more = f.unshelve(d, math.MaxInt32)
 		}
 	}
+}
+
+func (f *local) shelve(d *domain, depth int, urls []string) {
+	f.store.shelve(d.name, depth, urls)
+	f.shelved, d.shelved = f.shelved+int64(len(urls)), d.shelved+int64(len(urls))
+	f.touch(d)
 }
 
 // unshelve looks up a portion of a domain's links up to a turn, and reports whether it had any. The
@@ -233,8 +250,7 @@ func (f *local) save(d *domain, lastTurn int) {
 		if depth <= lastTurn {
 			f.insertLinks(d, depth, urls)
 		} else {
-			f.store.shelve(d.name, depth, urls)
-			f.shelved, d.shelved = f.shelved+int64(len(urls)), d.shelved+int64(len(urls))
+			f.shelve(d, depth, urls)
 		}
 	}
 	f.schedule.resized(d)

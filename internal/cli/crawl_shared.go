@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"text/tabwriter"
 	"time"
 
@@ -119,6 +120,9 @@ func crawlSettings(cmd *cobra.Command) (settings []string) {
 			settings = append(settings, fmt.Sprintf("--%s=%s", flag.Name, flag.Value))
 		}
 	})
+	if slices.ContainsFunc(roundOutputs, cmd.Flags().Changed) {
+		settings = append(settings, "--split, --link-log or --frontier-log")
+	}
 	return settings
 }
 
@@ -142,8 +146,11 @@ func showCrawlStatus(cmd *cobra.Command, location string) error {
 	case !s.Finished:
 		phase = "stopped"
 	}
+	if s.Round > 0 {
+		phase += fmt.Sprint(" in round ", s.Round)
+	}
 	out := cmd.OutOrStdout()
-	say(out, "%s in round %d: %s done (%s), about %s queued, %s to try again, %s with work", phase, max(s.Round, 0), plural(s.Done, "URL"),
+	say(out, "%s: %s done (%s), about %s queued, %s to try again, %s with work", phase, plural(s.Done, "URL"),
 		plural(s.Documents, "document"), humanize.Comma(s.Queued), humanize.Comma(s.Postponed), plural(s.Domains, "domain"))
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	say(table, "WORKER\tSTATE\tDOMAINS\tURLS DONE\tLAST HEARD")

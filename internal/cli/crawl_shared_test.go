@@ -120,7 +120,7 @@ func TestThreeCrawlersOutlastAKillAndARestartOfTheDatabase(t *testing.T) {
 	}
 
 	status := r.run("triplify crawl --status --state "+location, exitDone, "^$")
-	if !regexp.MustCompile(`(?s)^finished in round 0: 480 URLs done \(480 documents\), about 0 queued.*a\.nq +left +0 .*c\.nq\.gz +lost +0 `).MatchString(status) {
+	if !regexp.MustCompile(`(?s)^finished: 480 URLs done \(480 documents\), about 0 queued.*a\.nq +left +0 .*c\.nq\.gz +lost +0 `).MatchString(status) {
 		t.Error(status)
 	}
 	r.run(line+"c.nq.gz", exitDone, "fetched 0 documents") // which cuts its file back to the last checkpoint
@@ -157,6 +157,7 @@ func TestWorkersJoinAndLeaveAndNothingComesTwice(t *testing.T) {
 	r.run(line+" -o old.nq", exitFailed, "cannot write old.nq: it exists")
 	r.run(line+" -o a.nq", exitFailed, "another worker is writing a.nq")
 	r.run(line+" --depth 5 -o c.nq", exitFailed, "its workers have --depth=4, and this one has --depth=5")
+	r.run(line+" --link-log links -o c.nq", exitFailed, "this one has --split, --link-log or --frontier-log")
 	r.run("triplify crawl --status --state "+location+"x", exitFailed, "no crawl has been started")
 	r.run("triplify crawl --status --state folder", exitUsage, "needs a shared crawl")
 	time.Sleep(time.Until(began.Add(4 * time.Second))) // a download may take longer than the lease

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -33,6 +34,9 @@ func (f *strategyFlags) register(cmd *cobra.Command) {
 // roundFlags make sense only in a breadth-first crawl.
 var roundFlags = []string{"per-domain", "max-domains", "min-domains", "min-domains-seeds", "tbox-round", "split"}
 
+// roundOutputs need each round to end before the next begins.
+var roundOutputs = []string{"split", "link-log", "frontier-log"}
+
 // apply sets the strategy. A crawl that is bounded to some sites goes to their end by default.
 func (f *strategyFlags) apply(cmd *cobra.Command, o *crawler.Options, download, bounded bool) error {
 	given, roundFlag := cmd.Flags().Changed, ""
@@ -60,8 +64,7 @@ func (f *strategyFlags) apply(cmd *cobra.Command, o *crawler.Options, download, 
 		} else if !given("depth") {
 			f.breadthFirst.Depth = 1
 		}
-		// These make sense only if each round ends before the next begins.
-		f.breadthFirst.Overlap = roundFlag == "" && !given("max-documents") && !given("link-log") && !given("frontier-log")
+		f.breadthFirst.Overlap = !given("max-documents") && !slices.ContainsFunc(roundOutputs, given)
 		o.Strategy = f.breadthFirst
 	}
 	return nil
