@@ -176,3 +176,11 @@ func TestCallbacksDoWhatPHPDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestANoBreakSpaceInSQLIsNamed(t *testing.T) {
+	db := dbtest.New(t, dbtest.SQLite)
+	if got := loadError(t.Context(), db.URL, "queries:\n  t: SELECT 1\u00A0AS id"); !strings.Contains(got, ":2: queries.t: the query has a no-break space") {
+		t.Errorf("got %s", got)
+	}
+	open(t, db, "queries:\n  t: SELECT 1, 'a\u00A0b' AS \"c\u00A0d\"")
+}

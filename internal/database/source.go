@@ -46,6 +46,9 @@ func (db *DB) Parse(sql string, params []Kind) (*Source, error) {
 }
 
 func (s *Source) check(g *grammar) error {
+	if slices.ContainsFunc(s.tokens, func(t token) bool { return t.kind == tokenWord && strings.Contains(t.text, "\u00A0") }) {
+		return errors.New("the query has a no-break space where SQL needs a plain one")
+	}
 	first, _ := neighbour(s.tokens, -1, 1)
 	if !slices.ContainsFunc([]string{"SELECT", "WITH", "VALUES", "TABLE", "("}, first.is) {
 		return errors.New("the query must be a SELECT")
