@@ -52,7 +52,8 @@ type Load struct {
 	Path        func() string // without the first slash; called concurrently
 }
 
-// Rate returns the answers per second over some time. Each must have the status 200.
+// Rate returns the answers per second over some time, or over one for each connection if those take
+// longer. Each must have the status 200.
 func (h *Harness) Rate(load Load, span time.Duration) float64 {
 	var answers atomic.Int64
 	var group errgroup.Group
@@ -64,12 +65,12 @@ func (h *Harness) Rate(load Load, span time.Duration) float64 {
 				return err
 			}
 			defer conn.Close()
-			for in := bufio.NewReader(conn); time.Since(start) < span; answers.Add(1) {
-				if err := ask(conn, in, load.Path(), load.Accept); err != nil {
+			for in := bufio.NewReader(conn); ; {
+				answers.Add(1)
+				if err := ask(conn, in, load.Path(), load.Accept); err != nil || time.Since(start) >= span {
 					return err
 				}
 			}
-			return nil
 		})
 	}
 	h.Check(group.Wait())
