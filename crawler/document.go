@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/http"
 	"slices"
 	"sync"
 
@@ -68,6 +69,9 @@ func (d *document) blank(label string) rdf.Term {
 // read takes in the body of d's response, and turns it into statements.
 func (c *Crawler) read(ctx context.Context, d *document) error {
 	defer d.response.Body.Close()
+	if d.response.Status == http.StatusNoContent { // a document with no statements, whatever it had before
+		return nil
+	}
 	mediaType, charset := d.response.MediaType()
 	handles := func(h ContentHandler) bool { return h.Handles(d.url, mediaType) }
 	if !c.options.FetchFilter.AllowsType(mediaType) || !c.download && !slices.ContainsFunc(c.options.Handlers, handles) {

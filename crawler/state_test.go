@@ -98,19 +98,20 @@ func TestRefresh(t *testing.T) {
 				http.ServeContent(w, r, "", time.Time{}, strings.NewReader("<urn:x:s> <urn:x:p> <http://a.test/"+version+"> ."))
 			})
 		}
-		seeds := []string{"a.test/same", "a.test/changed", "a.test/gone"}
+		seeds := []string{"a.test/same", "a.test/changed", "a.test/emptied", "a.test/gone"}
 		for _, name := range seeds {
 			serve(name, "same")
 		}
 		options := depth(1)
 		options.State = s.newState()
-		s.want("a.test/changed a.test/gone a.test/same", options, seeds...)
+		s.want("a.test/changed a.test/emptied a.test/gone a.test/same", options, seeds...)
 
 		serve("a.test/changed", "new")
 		s.link("a.test/new")
 		s.Status("http://a.test/gone", http.StatusGone)
+		s.Status("http://a.test/emptied", http.StatusNoContent)
 		options.Refresh = true
-		k, stats := s.want("a.test/changed a.test/gone | a.test/new", options)
+		k, stats := s.want("a.test/changed a.test/emptied a.test/gone | a.test/new", options)
 		if stats.Unchanged != 1 || len(k.graphs["http://a.test/gone"]) != 0 {
 			s.t.Errorf("%+v, %v", stats, k.graphs)
 		}

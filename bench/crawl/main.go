@@ -83,7 +83,7 @@ func (b *bench) cpu() {
 	for _, state := range b.states() {
 		c := b.crawl(w, w.documents(), "--depth=9", "--seeds", seeds, state)
 		b.Add(figure.Measure{What: what + eachState, Floor: floor, Goal: "≤ 1.5x"}, figure.Ratio(c.cpu, rapper.cpu))
-		b.Add(figure.Measure{What: "Its memory", Goal: "< 100 MB"}, figure.MB(c.memory))
+		b.Add(figure.Measure{What: "Its memory", Goal: "< 100 MB on one machine"}, figure.MB(c.memory))
 	}
 	inRounds := b.crawl(w, w.documents(), "--depth=9", "--max-documents=99999", "--seeds", seeds)
 	balanced := b.crawl(w, w.documents(), "--max-uris=-1", "--seeds", seeds)

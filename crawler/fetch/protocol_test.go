@@ -81,6 +81,16 @@ func TestValidatorsDoNotFollowARedirect(t *testing.T) {
 	response.Body.Close()
 }
 
+func TestADateOfThisSecondIsNoValidator(t *testing.T) {
+	const now, before = "Sun, 06 Nov 1994 08:49:37 GMT", "Sun, 06 Nov 1994 08:49:36 GMT"
+	for modified, want := range map[string]string{now: "", before: before} {
+		response := fetch.Response{Header: http.Header{"Date": {now}, "Last-Modified": {modified}}}
+		if got := response.Validators().LastModified; got != want {
+			t.Errorf("%s gave %q", modified, got)
+		}
+	}
+}
+
 func TestContentCodingsAreAList(t *testing.T) {
 	web, client := start(t, fetch.Options{})
 	var zipped bytes.Buffer

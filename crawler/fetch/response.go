@@ -37,7 +37,11 @@ func (r *Response) MediaType() (mediaType, charset string) {
 
 // Validators returns what to send to learn whether the document has changed.
 func (r *Response) Validators() Validators {
-	return Validators{ETag: r.Header.Get("Etag"), LastModified: r.Header.Get("Last-Modified")}
+	v := Validators{ETag: r.Header.Get("Etag"), LastModified: r.Header.Get("Last-Modified")}
+	if v.LastModified == r.Header.Get("Date") { // it may change again within that second (RFC 9110, section 8.8.2.2)
+		v.LastModified = ""
+	}
+	return v
 }
 
 // Link is a target in a Link header (RFC 8288).
