@@ -41,7 +41,7 @@ func main() {
 	b := &bench{Harness: new(blog.Harness)}
 	defer b.Close()
 	flag.StringVar(&b.triplify, "triplify", "", "the binary to measure (default: build one)")
-	flag.IntVar(&b.oneDomain, "urls", 50_000, "the URLs of the part called domain; a million take a quarter of an hour")
+	flag.IntVar(&b.oneDomain, "urls", 50_000, "the URLs of the part called domain; a million take a quarter of an hour and 5 GB")
 	flag.IntVar(&b.frontier, "frontier", 10_000_000, "the URLs in the state of the part called frontier")
 	flag.Parse()
 	var err error

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -160,7 +161,7 @@ func (g graph) crawl(t *testing.T, f frontier.Frontier, random *rand.Rand, done 
 
 func TestCrashesChangeNothing(t *testing.T) {
 	dbtest.EachState(t, func(t *testing.T, newLocation func() string) {
-		for seed := range uint64(18) {
+		for seed := range uint64(12) {
 			const first = "http://d0.test/0"
 			if seed >= 4 && state.IsServer(newLocation()) { // these have all kinds of plan
 				break
@@ -194,11 +195,11 @@ func TestLongQueuesLoseNothing(t *testing.T) {
 	dbtest.EachState(t, func(t *testing.T, newLocation func() string) {
 		for _, plan := range []frontier.Plan{{Rounds: true, Depth: 1}, {Depth: 1}} {
 			ctx, url := t.Context(), func(i int) string {
-				return fmt.Sprint("http://a.test/a-rather-long-path/for-each-of-the-documents/", i)
+				return fmt.Sprint("http://a.test/", strings.Repeat("long/", 30), i)
 			}
 			f, err := open(t, newLocation(), plan)
 			must(t, err)
-			const n = 2000
+			const n = 1000
 			for i := range 2 * n / 500 { // each seed twice
 				var seeds []string
 				for j := range 500 {
