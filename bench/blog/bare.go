@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,7 @@ const Connections = 16
 const BareHandler = "A bare `net/http` handler that runs the same prepared statements"
 
 // Bare starts the floor for look-ups, and returns its address. For the path CLASS/ID it runs some
-// prepared statements, each with the id for its "?", and prints the cells as they come.
+// prepared statements, with the id for each "?", and prints the cells as they come.
 func (b *Bench) Bare(queries ...string) string {
 	return b.Serve(append([]string{os.Args[0], "-bare", "ADDR", b.DB.URL}, queries...)...)
 }
@@ -38,7 +39,10 @@ func serveBare(address, databaseURL string, queries []string) error {
 	db.SetMaxIdleConns(Connections)
 	var statements []*sql.Stmt
 	for _, query := range queries {
-		statement, err := db.Prepare(strings.Replace(query, "?", kind.Pick("?", "$1", "?"), 1))
+		for n := 1; kind.Kind == dbtest.Postgres && strings.Contains(query, "?"); n++ {
+			query = strings.Replace(query, "?", "$"+strconv.Itoa(n), 1)
+		}
+		statement, err := db.Prepare(query)
 		if err != nil {
 			return err
 		}
@@ -50,16 +54,16 @@ func serveBare(address, databaseURL string, queries []string) error {
 		if n, err := strconv.Atoi(text); err == nil {
 			id = n
 		}
-		for _, statement := range statements {
-			if err := printRows(w, statement, id); err != nil {
+		for i, statement := range statements {
+			if err := printRows(w, statement, slices.Repeat([]any{id}, strings.Count(queries[i], "?"))); err != nil {
 				panic(err)
 			}
 		}
 	}))
 }
 
-func printRows(w http.ResponseWriter, statement *sql.Stmt, id any) error {
-	rows, err := statement.Query(id)
+func printRows(w http.ResponseWriter, statement *sql.Stmt, args []any) error {
+	rows, err := statement.Query(args...)
 	if err != nil {
 		return err
 	}
