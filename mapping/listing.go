@@ -119,6 +119,7 @@ func (r *renderer) listClass(ctx context.Context, l *Listing, c *class, shown de
 	case err != nil:
 		return err
 	case w.ordered:
+		w.listed = newIDSet(r.maxIDsInMemory)
 		for {
 			keys, err := w.take(ctx, MaxPageSize)
 			if err != nil || len(keys) == 0 {

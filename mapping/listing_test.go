@@ -196,3 +196,14 @@ func TestAPatternCanSpellADate(t *testing.T) {
 		f.want(f.get("since/2009"))
 	})
 }
+
+func TestASortedListingHasAnIDWithSeveralRowsOnce(t *testing.T) {
+	db := dbtest.New(t, dbtest.SQLite)
+	db.Run(t, "CREATE TABLE t (id TEXT, n INTEGER); INSERT INTO t VALUES ('b', 1), ('a', 2), ('b', 3), ('a', NULL), ('c', NULL)")
+	f := open(t, db, "{LinkedDataDepth: 2, queries: {t: SELECT * FROM t}}")
+	for _, f.maxIDsInMemory = range []int{1, 10} {
+		if got := f.get("t?t-order=n"); len(got) != 3 || subjects(got) != "t/b t/a t/c" {
+			t.Errorf("with room for %d ids, got %q", f.maxIDsInMemory, brief(got))
+		}
+	}
+}

@@ -22,6 +22,7 @@ type walk struct {
 	descending bool
 	private    bool // the sort values say more than is published, and must not be in a link
 	at         position
+	listed     *idSet // all ids so far, in a walk from the start and for as long as they fit
 }
 
 // position is the last row that a walk has passed. Rows whose sort column is NULL come last.
@@ -138,10 +139,17 @@ func (w *walk) newIDs(ctx context.Context, ids []string) ([]string, error) {
 		repeated, seen[id] = seen[id], true
 		return repeated
 	})
+	// An id that has several rows, with different sort values, takes the place of its first.
+	if w.sort > 0 && w.listed != nil {
+		ids = slices.DeleteFunc(ids, w.listed.has)
+		if slices.ContainsFunc(ids, func(id string) bool { return !w.listed.add(id) }) {
+			w.listed = nil
+		}
+		return ids, nil
+	}
 	if w.sort == 0 || w.at == (position{}) {
 		return ids, nil
 	}
-	// An id that has several rows, with different sort values, takes the place of its first.
 	var earlier []database.Select
 	for chunk := range slices.Chunk(ids, maxIDs) {
 		earlier = append(earlier, w.selectIDs(w.class, database.Is(0, chunk...), database.Not(w.ahead())))
