@@ -113,8 +113,13 @@ func (s *script) number(query string, args ...any) (n int64) {
 	return n
 }
 
+// querier is a database or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
 // eachRow scans each row of a query into columns, and calls visit.
-func eachRow(ctx context.Context, db *state.DB, columns []any, visit func() error, query string, args ...any) error {
+func eachRow(ctx context.Context, db querier, columns []any, visit func() error, query string, args ...any) error {
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err

@@ -112,7 +112,7 @@ func (p *pass) visit(ctx context.Context, iri string) (found bool, err error) {
 	}
 	for _, next := range response.Links("next") {
 		if path, below := strings.CutPrefix(next.Target, p.url); below {
-			if err := p.enqueue(ctx, p.base+path); err != nil {
+			if err := p.enqueue(ctx, rdf.IRI(p.base+path).Value()); err != nil {
 				return false, err
 			}
 		}

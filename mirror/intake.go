@@ -140,7 +140,7 @@ func (in *intake) commit(ctx context.Context, b *batch, s *source) error {
 		for _, iri := range b.queued {
 			queue(s.id, iri)
 		}
-		visit := run.prepare("UPDATE visits SET done = TRUE WHERE endpoint = $1 AND name = $2")
+		visit := run.prepare("UPDATE visits SET done = TRUE WHERE " + in.target.db.BesideLong("endpoint") + " = $1 AND name = $2")
 		for _, iri := range b.visited {
 			visit(s.id, iri)
 		}

@@ -237,3 +237,35 @@ func TestReadEndpoints(t *testing.T) {
 		}
 	}
 }
+
+func TestWholeGroupsOfDocumentsAreAppliedInOrder(t *testing.T) {
+	dbtest.OnEachState(t, func(t *testing.T) {
+		c := newCopier(t)
+		// graphs gives each document from first on a value.
+		graphs := func(first int, values ...int) (text string) {
+			for i, value := range values {
+				text += fmt.Sprintf("<%s%d> { <x:s> <x:p> %d }\n", base, first+i, value)
+			}
+			return text
+		}
+		zeros := make([]int, 2*groupSize)
+		for _, step := range []struct{ feed, want string }{
+			{graphs(0, zeros...), graphs(0, zeros...)},
+			// One changes and changes back, one changes, one is new twice, and the last is gone.
+			{
+				graphs(0, 1, 1) + graphs(9000, 1) + graphs(0, 0) + graphs(9000, 2) + graphs(2, zeros[3:]...),
+				graphs(0, 0, 1) + graphs(9000, 2) + graphs(2, zeros[3:]...),
+			},
+		} {
+			const position = `<> <https://schema.org/position> "" .`
+			c.web.Page(base+"update/feed?since=", "application/trig", position+step.feed+position)
+			c.sync()
+			if diff := rdftest.Diff(c.copy(), rdftest.MustRead(t, turtle.ReadTriG, step.want)); diff != "" {
+				t.Errorf("%.1000s", diff)
+			}
+		}
+		if c.last.Deleted != 1 || c.last.Documents != 2*groupSize {
+			t.Errorf("got %+v", c.last)
+		}
+	})
+}

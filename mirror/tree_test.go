@@ -204,3 +204,19 @@ func TestATreeIsLeftForAFeedWhenThereIsOne(t *testing.T) {
 		t.Errorf("got %+v", s.last)
 	}
 }
+
+func TestALinkHeaderCannotPutSyntaxInAName(t *testing.T) {
+	c := newCopier(t)
+	c.web.Handle(origin, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/lod/" {
+			http.NotFound(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "text/turtle")
+		w.Header().Set("Link", `<?page=\u003E"}>; rel=next`)
+		_, _ = fmt.Fprint(w, "<x:s> <x:p> <a> .")
+	})
+	c.sync()
+	rdftest.Equal(t, c.copy(), rdftest.MustRead(t, turtle.ReadTriG,
+		`<`+base+`> { <x:s> <x:p> <`+base+`a> } <`+base+`?page=%5Cu003E%22%7D> { <x:s> <x:p> <`+base+`a> }`))
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/triplify/triplify/bench/blog"
@@ -54,8 +55,11 @@ func serverState(b *blog.Bench) {
 	p, q, copies := server.serve(), folder.serve(), 0
 	defer p.stop()
 	defer q.stop()
+	state := func() string { return fmt.Sprint(b.DB.URL, "?schema=copy", copies) }
 	b.Compare(figure.Measure{What: "The first copy" + what, Floor: floor, Goal: "≤ 3x"}, func() time.Duration {
 		copies++
-		return server.sync(p.url, fmt.Sprint(b.DB.URL, "?schema=copy", copies), "--delay=0", "-o", server.fresh("copy.nq"))
+		return server.sync(p.url, state(), "--delay=0", "-o", server.fresh("copy.nq"))
 	}, folder.copying(q, "--delay=0"))
+	b.Add(figure.Measure{What: "`sync --full`" + what, Floor: floor, Goal: "≤ 3x"}, figure.Ratio(
+		server.sync(p.url, state(), "--delay=0", "--full"), folder.sync(q.url, filepath.Join(folder.dir, "copy"), "--delay=0", "--full")))
 }

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -54,6 +55,9 @@ func (s *site) firstCopy() {
 	if s.DB.Kind != dbtest.SQLite { // a copy reads only the journal
 		return
 	}
+	first := s.sync(p.url, s.fresh("copy"))
+	s.Add(figure.Measure{What: "`sync --full` that finds nothing (SQLite)", Floor: "The first copy", Goal: "≤ 3x"},
+		figure.Ratio(s.sync(p.url, filepath.Join(s.dir, "copy"), "--full"), first))
 	s.Compare(figure.Measure{What: what + ", by the Go API (SQLite)", Floor: dumpToFile, Goal: "≤ 5x"}, func() time.Duration {
 		state, name, start := s.fresh("copy"), s.fresh("copy.nq"), time.Now()
 		m := s.open(p.url, mirror.Options{State: state})

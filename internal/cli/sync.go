@@ -2,18 +2,13 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"os"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/triplify/triplify/crawler/fetch"
 	"github.com/triplify/triplify/crawler/sink"
-	"github.com/triplify/triplify/internal/database/state"
 	"github.com/triplify/triplify/internal/output"
 	"github.com/triplify/triplify/mirror"
 	"github.com/triplify/triplify/rdf"
@@ -161,74 +156,13 @@ func (f *syncFlags) mirrorOptions(cmd *cobra.Command, report *syncReport) (o mir
 	return o, err
 }
 
-func (f *syncFlags) writes() bool { return f.out.file != "" || f.out.format != "" }
-
-// write replaces the output file by the copy. It leaves the file alone while no endpoint has ever
-// been copied, unless the last was just forgotten.
-func (f *syncFlags) write(cmd *cobra.Command, m *mirror.Mirror) error {
-	if !f.writes() {
-		return nil
-	}
-	all, err := mirror.ReadStatus(cmd.Context(), f.options.State)
-	whole := len(f.forget) > 0
-	for _, s := range all {
-		whole = whole || s.Whole
-	}
-	if err != nil || !whole {
-		return err
-	}
-	return f.out.write(cmd, rdf.WriteOptions{}, func(w rdf.Writer) error { return m.Statements(cmd.Context(), w.Write) })
-}
-
-// keepFollowing follows until it is interrupted, and writes the file after each change. That takes
-// at most a quarter of the time. A write that fails is tried again, unless it is the first, which
-// points to a wrong name.
+// keepFollowing follows until it is interrupted.
 func (f *syncFlags) keepFollowing(cmd *cobra.Command, m *mirror.Mirror, options mirror.Options, endpoints []mirror.Endpoint, report *syncReport) error {
 	lists := make(chan []mirror.Endpoint, 1)
 	lists <- endpoints
-	ctx, stop := context.WithCancelCause(cmd.Context())
-	written := make(chan struct{})
-	go func() {
-		defer close(written)
-		var complaint string
-		for pause, first := time.Duration(0), true; ; first = false {
-			select {
-			case <-time.After(pause):
-			case <-ctx.Done():
-			}
-			select {
-			case <-report.changed:
-			case <-ctx.Done():
-				return
-			}
-			start := time.Now()
-			write := func() error { return f.write(cmd, m) }
-			err := write()
-			if state.IsServer(f.options.State) && state.Passing(err) && !output.IsStandard(f.out.file) { // which cannot be begun again
-				err = state.Retry(ctx, write)
-			}
-			pause = 3 * time.Since(start)
-			switch {
-			case err == nil || ctx.Err() != nil:
-				complaint = ""
-			case first && !errors.Is(err, syscall.ENOSPC):
-				stop(fmt.Errorf("%w; the copy is safe in the state", err))
-			default:
-				if complaint != err.Error() {
-					complaint = err.Error()
-					report.notice("-o", complaint+"; the copy is safe in the state, and will be written when that is possible")
-				}
-				pause = max(pause, time.Second)
-				report.noteChange()
-			}
-		}
-	}()
+	writing, ctx := errgroup.WithContext(cmd.Context())
+	writing.Go(func() error { return f.keepWriting(ctx, cmd, m, report) })
 	go f.registry.follow(ctx, options, endpoints, lists)
 	m.Follow(ctx, lists)
-	<-written
-	stop(nil)
-	if err := context.Cause(ctx); cmd.Context().Err() == nil && !errors.Is(err, context.Canceled) {
-		return err
-	}
-	return nil
+	return writing.Wait()
 }

@@ -14,15 +14,7 @@ const countedEntries = 100_000
 // Activity returns the latest entries within [from, to), newest first, and how many each period of
 // the calendar holds, if there is one.
 func (j *Journal) Activity(ctx context.Context, from, to time.Time, calendar func(time.Time) (start, end time.Time), latest int) (a mapping.Activity, err error) {
-	rows, err := j.db.QueryContext(ctx, "SELECT "+entryColumns+", NULL FROM entries WHERE at >= $1 AND at < $2 ORDER BY at DESC, seq DESC LIMIT $3",
-		from.UnixMilli(), to.UnixMilli(), latest)
-	if err != nil {
-		return a, err
-	}
-	err = j.scanEntries(rows, func(e *Entry) bool {
-		a.Latest = append(a.Latest, e.Change)
-		return true
-	})
+	a.Latest, err = j.changes(ctx, "ORDER BY at DESC, seq DESC LIMIT $3", from.UnixMilli(), to.UnixMilli(), latest)
 	if err != nil || calendar == nil {
 		return a, err
 	}

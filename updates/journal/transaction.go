@@ -19,9 +19,9 @@ type Counts struct{ Updated, Deleted int }
 
 // transaction is a batch in the making.
 type transaction struct {
-	tx                                         *sql.Tx
-	find, insert, insertGroup, remove, retally *sql.Stmt
-	unsent                                     []any // the columns of entries that wait for a whole group
+	tx                                                       *sql.Tx
+	find, findResource, insert, insertGroup, remove, retally *sql.Stmt
+	unsent                                                   []any // the columns of entries that wait for a whole group
 
 	remote bool
 	now    func() time.Time
@@ -42,11 +42,12 @@ const (
 func (t *transaction) prepare(ctx context.Context, db *state.DB, tx *sql.Tx) (err error) {
 	t.tx = tx
 	for statement, text := range map[**sql.Stmt]string{
-		&t.find:        "SELECT seq, digest, tally FROM entries WHERE name = $1",
-		&t.insert:      db.Insert("entries", 1, entryWidth),
-		&t.insertGroup: db.Insert("entries", groupSize, entryWidth),
-		&t.remove:      "DELETE FROM entries WHERE seq = $1 RETURNING resource",
-		&t.retally:     "UPDATE entries SET tally = $1 WHERE seq = $2",
+		&t.find:         "SELECT seq, digest, tally FROM entries WHERE name = $1",
+		&t.insert:       db.Insert("entries", 1, entryWidth),
+		&t.insertGroup:  db.Insert("entries", groupSize, entryWidth),
+		&t.remove:       "DELETE FROM entries WHERE seq = $1", // with RETURNING, SQLite would copy each page that it touches
+		&t.findResource: "SELECT resource FROM entries WHERE seq = $1",
+		&t.retally:      "UPDATE entries SET tally = $1 WHERE seq = $2",
 	} {
 		if *statement, err = tx.PrepareContext(ctx, text); err != nil {
 			return err
@@ -104,21 +105,29 @@ func (t *transaction) observe(o observation, old record) error {
 		_, err := t.retally.Exec(found.tally, old.seq)
 		return err
 	}
-	var resource string
-	if old.seq != 0 {
-		if err := t.remove.QueryRow(old.seq).Scan(&resource); err != nil {
-			return err
-		}
-	}
+	return t.replace(old.seq, o, found)
+}
+
+// replace adds the entry for a document whose description is t.body, and removes the one with a number.
+func (t *transaction) replace(old int64, o observation, found fingerprint) error {
 	if (t.counts.Updated+t.counts.Deleted)%chunkEntries == 0 {
 		t.head.at = max(t.head.at+1, t.now().UnixMilli()) // whatever the clock does
 	}
 	var body []byte
+	var resource string
 	if found.digest == 0 {
 		t.counts.Deleted++
+		if err := t.findResource.QueryRow(old).Scan(&resource); err != nil {
+			return err
+		}
 	} else {
 		t.counts.Updated++
 		body, resource = t.body, subjectOf(o.name, t.body)
+	}
+	if old != 0 {
+		if _, err := t.remove.Exec(old); err != nil {
+			return err
+		}
 	}
 	t.head.last++
 	wait := t.remote && len(body) < largeEntry && len(t.unsent) < (groupSize-1)*entryWidth

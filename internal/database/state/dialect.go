@@ -29,3 +29,12 @@ func (db *DB) translate(script string) string {
 	script = longIndex().ReplaceAllString(script, "CREATE INDEX $1 USING hash ($2);")
 	return longColumn().ReplaceAllString(script, "md5($1)")
 }
+
+// BesideLong spells the first column of a key for a condition that also names the key's long text.
+// With stale statistics, PostgreSQL would go through all the rows that share that column.
+func (db *DB) BesideLong(column string) string {
+	if db.pool == nil {
+		return column
+	}
+	return column + " + 0"
+}

@@ -19,6 +19,9 @@ func (db *DB) InsertNew(table string, rows, width int) string {
 	return "INSERT OR IGNORE INTO " + table + " VALUES " + db.placeholders(rows, width)
 }
 
+// Tuple returns a list of parameters in parentheses, for a statement that has no others.
+func (db *DB) Tuple(width int) string { return db.placeholders(1, width) }
+
 func (db *DB) placeholders(rows, width int) string {
 	tuples, marks := make([]string, rows), make([]string, width)
 	for row := range tuples {

@@ -74,7 +74,7 @@ func serverConfig(location string, c Component) (config *pgxpool.Config, schema 
 	settings := map[string]string{
 		"application_name": "triplify " + c.Name,
 		// Our queries are written for their indexes, and meet tables that have outgrown their statistics.
-		"enable_seqscan": "off", "jit": "off",
+		"enable_seqscan": "off", "jit": "off", "max_parallel_workers_per_gather": "0",
 		// A copy is read in one statement, and a lock is waited for in one.
 		"statement_timeout": "0", "lock_timeout": "0",
 		// A machine that vanishes, or a process that hangs, must not keep its locks.
