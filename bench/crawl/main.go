@@ -164,7 +164,7 @@ func (b *bench) largeFrontier() {
 	plain := min(stateless(), stateless()) // the first may wait for the disk
 	seeds, size := b.seeds(large, large.perDomain/2), fmt.Sprint(b.frontier/1e6, "M")
 	for _, state := range b.states()[1:] {
-		queued := b.crawl(large, 1, "--max-uris=1", "--follow=none", "--seeds", seeds, state)
+		queued := b.crawl(large, 1, "--max-uris=1", "--links=none", "--seeds", seeds, state)
 		b.Add(figure.Measure{What: "Queueing " + size + " seeds: SQLite / PostgreSQL"}, fmt.Sprintf("%.1f s", queued.wall.Seconds()))
 		c := b.crawl(large, small.documents(), "--max-uris=-1", fmt.Sprint("--max-documents=", 1+small.documents()), state)
 		b.Add(figure.Measure{What: "Crawl of 40,000 documents from that frontier", Floor: "The time without a state", Goal: "≤ 2x"}, figure.Ratio(c.wall, plain))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,7 @@ import (
 type crawlFlags struct {
 	seeds, exclude []string
 	state          string
-	refresh, quiet bool
+	refresh        bool
 	workers        int
 
 	strategy strategyFlags
@@ -28,6 +29,7 @@ type crawlFlags struct {
 	fetch    fetchFlags
 	outputs  crawlOutputFlags
 	shared   sharedFlags
+	quiet    quietFlag
 }
 
 func crawlCommand() *cobra.Command {
@@ -45,7 +47,6 @@ state is a postgres:// URL, all processes that run the command work on one crawl
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.StringArrayVar(&f.seeds, "seeds", nil, "read seeds from `FILE`, one URL on each line; - is standard input")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "count the URLs listed in `FILE` as fetched already")
 	flags.StringVar(&f.state, "state", "", "keep the crawl in `STATE`: a folder, so that it can go on later, or a postgres:// URL, to share it too")
@@ -57,7 +58,7 @@ state is a postgres:// URL, all processes that run the command work on one crawl
 	f.content.register(cmd)
 	flags.IntVar(&f.workers, "workers", crawler.DefaultWorkers, "ask `N` domains at once")
 	f.fetch.register(cmd)
-	flags.BoolVar(&f.quiet, "quiet", false, "show no progress and no summary")
+	f.quiet.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("depth", "max-uris", "download")
 	return cmd
 }
@@ -158,9 +159,12 @@ func (f *crawlFlags) crawl(cmd *cobra.Command, c *crawler.Crawler, outputs *craw
 	if os.Getenv("GOGC") == "" { // most of the heap is buffers, which cost little to collect around
 		defer debug.SetGCPercent(debug.SetGCPercent(60))
 	}
-	report := newCrawlReport(cmd, c, f)
+	report := crawlReport{w: f.quiet.summary(cmd), resumable: f.state != "", began: time.Now()}
+	toStdout := f.outputs.output.isStandard() && f.outputs.sparql.url == "" && f.outputs.download == ""
+	stop := f.quiet.progress(cmd, toStdout, func() string { return crawlProgress(c.Stats()) })
 	err := c.Run(cmd.Context())
-	stats := report.stop()
+	stop()
+	stats := c.Stats()
 	switch {
 	case errors.Is(err, crawler.ErrNoSeeds):
 		return err
@@ -171,7 +175,7 @@ func (f *crawlFlags) crawl(cmd *cobra.Command, c *crawler.Crawler, outputs *craw
 	}
 	report.summarise(stats, outputs, err)
 	if refused := outputs.refused.Load(); err == nil && refused > 0 {
-		return fmt.Errorf("the store refused %s", plural(refused, "document"))
+		return fmt.Errorf("the store refused %s", counted(refused, "document"))
 	}
 	return err
 }

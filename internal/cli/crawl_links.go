@@ -26,7 +26,7 @@ func (f *linkFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.domains, "domain", nil, "stay on this pay-level `DOMAIN`; may be repeated")
 	flags.StringArrayVar(&f.prefixes, "prefix", nil, "follow only links that start with `URL`; may be repeated")
 	flags.StringArrayVar(&f.predicates, "predicate", nil, "follow only the objects of this `IRI`; may be repeated")
-	flags.StringVar(&f.follow, "follow", "both", "`LINKS` to follow: abox (things), tbox (properties and classes), both or none")
+	flags.StringVar(&f.follow, "links", "both", "`KIND` of links to follow: abox (things), tbox (properties and classes), both or none")
 	cmd.MarkFlagsMutuallyExclusive("same-host", "same-domain")
 }
 
@@ -69,7 +69,7 @@ func (f *linkFlags) apply(o *crawler.Options) error {
 	case "none":
 		filters = append(filters, crawler.Kinds())
 	default:
-		return usagef("--follow %q is not abox, tbox, both or none", f.follow)
+		return usagef("--links %q is not abox, tbox, both or none", f.follow)
 	}
 	add := func(filter func(...string) crawler.LinkFilter, values []string) {
 		if len(values) > 0 {

@@ -150,8 +150,8 @@ func showCrawlStatus(cmd *cobra.Command, location string) error {
 		phase += fmt.Sprint(" in round ", s.Round)
 	}
 	out := cmd.OutOrStdout()
-	say(out, "%s: %s done (%s), about %s queued, %s to try again, %s with work", phase, plural(s.Done, "URL"),
-		plural(s.Documents, "document"), humanize.Comma(s.Queued), humanize.Comma(s.Postponed), plural(s.Domains, "domain"))
+	say(out, "%s: %s done (%s), about %s queued, %s to try again, %s with work", phase, counted(s.Done, "URL"),
+		counted(s.Documents, "document"), humanize.Comma(s.Queued), humanize.Comma(s.Postponed), counted(s.Domains, "domain"))
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	say(table, "WORKER\tSTATE\tDOMAINS\tURLS DONE\tLAST HEARD")
 	for _, w := range s.Workers {

@@ -49,7 +49,7 @@ var ldspiderFlags = []ldspiderFlag{
 	{"-ul", "N", []string{"--max-documents"}},
 	{"-y", "HOST...", []string{"--host"}},
 	{"-f", "PREDICATE...", []string{"--predicate"}},
-	{"-n", "", []string{"--follow=none"}},
+	{"-n", "", []string{"--links=none"}},
 	{"-lfADignore", "", nil},
 	{"-e", "", []string{"--provenance=false"}},
 	{"-dh", "FILE", []string{"--provenance-file"}},

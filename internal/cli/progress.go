@@ -21,6 +21,14 @@ func (f *quietFlag) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVarP((*bool)(f), "quiet", "q", false, "show no progress and no summary")
 }
 
+// summary returns where to say what has been done.
+func (f quietFlag) summary(cmd *cobra.Command) io.Writer {
+	if f {
+		return io.Discard
+	}
+	return cmd.ErrOrStderr()
+}
+
 // drawn reports whether to show progress: standard error is a terminal that the data does not go to.
 func (f quietFlag) drawn(cmd *cobra.Command, toStdout bool) bool {
 	return !bool(f) && isTerminal(cmd.ErrOrStderr()) && (!toStdout || !isTerminal(cmd.OutOrStdout()))
