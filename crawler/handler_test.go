@@ -115,6 +115,15 @@ func TestADocumentComesWholeOrNotAtAll(t *testing.T) {
 	options := crawler.Options{Fetch: fetch.Options{MaxSize: 1 << 20}}
 	_, stats := s.want("good.test/", options, "good.test/", "a.test/broken", "a.test/long-broken", "a.test/large", "a.test/large.ttl.gz", "a.test/expanding", "cut.test/")
 	wantCauses(t, stats.Failed, "3 too large, 2 syntax error, 1 connection")
+	for url, want := range map[string]string{
+		"a.test/large":        "too large: the limit is 1.0 MiB",
+		"a.test/large.ttl.gz": "too large: the limit is 1.0 MiB",
+		"a.test/expanding":    "too large: the limit is 32 MiB for its statements as N-Quads",
+	} {
+		if _, stats := s.want("", options, url); !strings.HasSuffix(stats.Failed[0].Err.Error(), want) {
+			t.Errorf("%s: %v", url, stats.Failed[0].Err)
+		}
+	}
 
 	s.Handle("http://slow.test/", func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, nTriples)

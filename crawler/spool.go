@@ -107,7 +107,7 @@ func (s *statementSpool) add(q *rdf.Quad, maxSize int64) error {
 		return s.text.err
 	}
 	if s.text.size > maxSize {
-		return fmt.Errorf("%w: its statements take more than %d bytes", fetch.ErrTooLarge, maxSize)
+		return fmt.Errorf("%w for its statements as N-Quads", fetch.TooLarge(maxSize))
 	}
 	return s.writer.Write(*q)
 }

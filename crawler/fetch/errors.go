@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Errors that a fetch may wrap, besides [ErrURL] and [ErrPrivate].
@@ -20,6 +22,11 @@ var (
 	ErrEncoding    = errors.New("the content encoding is unknown")
 	ErrUnavailable = errors.New("the site is unavailable")
 )
+
+// TooLarge returns an [ErrTooLarge] that names a limit in bytes, as "512 MiB".
+func TooLarge(limit int64) error {
+	return fmt.Errorf("%w: the limit is %s", ErrTooLarge, humanize.IBytes(uint64(max(limit, 0))))
+}
 
 // StatusError is an answer that is neither a document nor a redirect.
 type StatusError struct{ Status int }

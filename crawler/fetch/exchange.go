@@ -98,7 +98,7 @@ func (x *exchange) respond(request Request, incoming *http.Response) (*Response,
 	case isDocument(status):
 		limit := orForever(cmp.Or(request.MaxSize, x.client.options.MaxSize))
 		if incoming.ContentLength > limit {
-			return nil, x.end(tooLarge(limit))
+			return nil, x.end(TooLarge(limit))
 		}
 		var err error
 		if x.gzipped, err = isGzipped(incoming.Header); err != nil {

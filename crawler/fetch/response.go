@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -108,9 +107,7 @@ type limited struct {
 func (l *limited) Read(p []byte) (int, error) {
 	n, err := l.r.Read(p)
 	if l.read += int64(n); l.read > l.size {
-		return 0, tooLarge(l.size)
+		return 0, TooLarge(l.size)
 	}
 	return n, err
 }
-
-func tooLarge(limit int64) error { return fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, limit) }
