@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -58,18 +59,18 @@ func (s *site) firstCopy() {
 	first := s.sync(p.url, s.fresh("copy"))
 	s.Add(figure.Measure{What: "`sync --full` that finds nothing (SQLite)", Floor: "The first copy", Goal: "≤ 3x"},
 		figure.Ratio(s.sync(p.url, filepath.Join(s.dir, "copy"), "--full"), first))
-	s.Compare(figure.Measure{What: what + ", by the Go API (SQLite)", Floor: dumpToFile, Goal: "≤ 5x"}, func() time.Duration {
-		state, name, start := s.fresh("copy"), s.fresh("copy.nq"), time.Now()
-		m := s.open(p.url, mirror.Options{State: state})
-		s.Check(m.Sync(context.Background(), mirror.Endpoint{URL: base}))
-		file, err := os.Create(name)
-		s.Check(err)
-		w := turtle.NewNQuadsWriter(file, rdf.WriteOptions{})
-		for _, err := range []error{m.Statements(context.Background(), w.Write), w.Close(), file.Sync(), file.Close(), m.Close()} {
-			s.Check(err)
-		}
-		return time.Since(start)
-	}, s.dumpToFile)
+	s.Add(figure.Measure{What: what + ", by the Go API (SQLite)", Floor: dumpToFile, Goal: "≤ 5x"}, figure.Ratio(s.copyByAPI(p), s.Best(s.dumpToFile)[0]))
+}
+
+func (s *site) copyByAPI(p *publisher) time.Duration {
+	state, name, start := s.fresh("copy"), s.fresh("copy.nq"), time.Now()
+	m := s.open(p.url, mirror.Options{State: state})
+	s.Check(m.Sync(context.Background(), mirror.Endpoint{URL: base}))
+	file, err := os.Create(name)
+	s.Check(err)
+	w := turtle.NewNQuadsWriter(file, rdf.WriteOptions{})
+	s.Check(errors.Join(m.Statements(context.Background(), w.Write), w.Close(), file.Sync(), file.Close(), m.Close()))
+	return time.Since(start)
 }
 
 // changes follows 10,000 scattered changes that only a scan finds, then none, and then 10,000 that the

@@ -17,28 +17,30 @@ import (
 	"github.com/triplify/triplify/rdf/turtle"
 )
 
-// stores times the first sync into an empty store, against ready-made requests to another.
+// stores times Oxigraph at two sizes, since the delay after robots.txt weighs on the smaller.
 func stores(b *blog.Bench) {
-	s := newSite(b.Resized(b.Posts/5), blog.Config, b.TempDir())
+	small := newSite(b.Resized(b.Posts/14), blog.Config, b.TempDir())
+	small.store("Virtuoso", sparqltest.Virtuoso)
+	small.store("Oxigraph", sparqltest.Oxigraph)
+	newSite(b.Resized(b.Posts/5), blog.Config, b.TempDir()).store("Oxigraph", sparqltest.Oxigraph)
+}
+
+// store times the first sync into an empty store, against ready-made requests to another.
+func (s *site) store(name string, start func(sparqltest.T) *sparqltest.Store) {
 	s.dumpToFile()
 	batches := s.batches(filepath.Join(s.dir, "dump.nq"))
-	p := s.serve()
+	p, h := s.serve(), &blog.Harness{}
 	defer p.stop()
-	measure := func(name string, start func(sparqltest.T) *sparqltest.Store) {
-		h := &blog.Harness{}
-		defer h.Close()
-		store, began := start(h), time.Now()
-		for _, batch := range batches {
-			store.Update(h, batch)
-		}
-		floor := time.Since(began)
-		h.Close()
-		took := s.sync(p.url, s.fresh("copy"), "--sparql", start(h).URL)
-		log.Printf("%s: %v against %v", name, took, floor)
-		s.Add(figure.Measure{What: "The first copy to " + name + ", " + resources(s.Bench), Floor: "Ready-made batches", Goal: "≤ 1.5x"}, figure.Ratio(took, floor))
+	defer h.Close()
+	store, began := start(h), time.Now()
+	for _, batch := range batches {
+		store.Update(h, batch)
 	}
-	measure("Oxigraph", sparqltest.Oxigraph)
-	measure("Virtuoso", sparqltest.Virtuoso)
+	floor := time.Since(began)
+	h.Close()
+	took := s.sync(p.url, s.fresh("copy"), "--sparql", start(h).URL)
+	log.Printf("%s: %v against %v", name, took, floor)
+	s.Add(figure.Measure{What: "The first copy to " + name + ", " + resources(s.Bench), Floor: "Ready-made batches", Goal: "≤ 1.5x"}, figure.Ratio(took, floor))
 }
 
 // batches returns a dump as INSERT DATA requests of whole graphs, and 1,000 statements at most.
