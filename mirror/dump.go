@@ -16,6 +16,7 @@ var errNoDump = errors.New("the endpoint has no dump")
 func (p *pass) copyDump(ctx context.Context, begin func() error) error {
 	documents := description.NewCollector()
 	defer documents.Close()
+	documents.Bounded = true
 	request := bulk(p.url + "-/dump.nq")
 	request.Accept = "application/n-quads, */*;q=0.1"
 	var owned rdf.Term // the last graph, and so zero if there was none
@@ -41,10 +42,5 @@ func (p *pass) copyDump(ctx context.Context, begin func() error) error {
 	if err := begin(); err != nil {
 		return err
 	}
-	return documents.Each(func(name string, records, _ []byte) error {
-		if len(records) > maxDocument {
-			return tooLarge(name)
-		}
-		return p.put(ctx, name, records)
-	})
+	return documents.Each(func(name string, records, _ []byte) error { return p.put(ctx, name, records) })
 }

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/triplify/triplify/crawler/fetch"
 	"github.com/triplify/triplify/internal/description"
 	"github.com/triplify/triplify/rdf"
 	"github.com/triplify/triplify/updates"
@@ -129,7 +128,7 @@ func (f *feedPage) take(q rdf.Quad) error {
 
 // describeDocument takes a statement in a graph. In the stream since a position, a graph has the name
 // of its document and stands for its member.
-func (f *feedPage) describeDocument(q *rdf.Quad) error {
+func (f *feedPage) describeDocument(q *rdf.Quad) (err error) {
 	if q.Graph != f.member && !f.dated {
 		if err := f.endMember(); err != nil {
 			return err
@@ -139,10 +138,8 @@ func (f *feedPage) describeDocument(q *rdf.Quad) error {
 	if q.Graph != f.member || f.document.IsZero() {
 		return fmt.Errorf("the graph %.200s does not follow its update", q.Graph.Value())
 	}
-	if f.records = description.AppendRecord(f.records, place(q, f.document)); len(f.records) > maxDocument {
-		return tooLarge(f.document.Value())
-	}
-	return nil
+	f.records, err = description.Bound(f.document.Value(), description.AppendRecord(f.records, place(q, f.document)))
+	return err
 }
 
 func (f *feedPage) describeMember(predicate string, object rdf.Term) {
@@ -174,11 +171,4 @@ func (f *feedPage) endMember() error {
 		return &BaseError{Base: f.base, IRI: name}
 	}
 	return f.put(f.ctx, name, records)
-}
-
-// maxDocument is the size of the largest description that is held.
-const maxDocument = 256 << 20
-
-func tooLarge(name string) error {
-	return fmt.Errorf("%.200s: %w: the limit is %d bytes", name, fetch.ErrTooLarge, maxDocument)
 }

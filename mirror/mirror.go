@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/triplify/triplify/crawler"
@@ -74,10 +75,15 @@ type Mirror struct {
 	reader  *crawler.RDFHandler
 	runs    chan struct{} // holds a token for each run under way
 
+	statementsRead atomic.Int64
+
 	mu      sync.Mutex
 	clients map[access]*fetch.Client
 	meters  map[string]*meter // by endpoint
 }
+
+// StatementsRead counts what all runs have read from their endpoints so far, logs included.
+func (m *Mirror) StatementsRead() int64 { return m.statementsRead.Load() }
 
 // Open takes up the copy in [Options.State], or starts an empty one.
 func Open(ctx context.Context, options Options) (*Mirror, error) {

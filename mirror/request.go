@@ -87,7 +87,10 @@ func (p *pass) parse(ctx context.Context, response *fetch.Response, emit func(rd
 	if path, below := strings.CutPrefix(base, p.url); below {
 		base = p.base + path
 	}
-	err = p.reader.Read(ctx, crawler.Content{URL: base, MediaType: mediaType, Charset: charset, Body: body}, emit)
+	err = p.reader.Read(ctx, crawler.Content{URL: base, MediaType: mediaType, Charset: charset, Body: body}, func(q rdf.Quad) error {
+		p.statementsRead.Add(1)
+		return emit(q)
+	})
 	if errors.Is(err, crawler.ErrNotRDF) {
 		return errNotData
 	}

@@ -14,15 +14,13 @@ import (
 // is all of a listing, and the incoming links that are shown with a resource.
 func (p *pass) readResource(ctx context.Context, iri string, known fetch.Validators, observe func(rdf.Quad)) (records []byte, _ *fetch.Response, _ error) {
 	document := rdf.TrustedIRI(iri)
-	response, err := p.read(ctx, fetch.Request{URL: p.locate(iri), Validators: known, MaxSize: fetch.None}, func(q rdf.Quad) error {
+	response, err := p.read(ctx, fetch.Request{URL: p.locate(iri), Validators: known, MaxSize: fetch.None}, func(q rdf.Quad) (err error) {
 		observe(q)
 		if subject := withoutFragment(q.Subject.Value()); subject != iri && p.owns(subject) {
 			return nil
 		}
-		if records = description.AppendRecord(records, place(&q, document)); len(records) > maxDocument {
-			return tooLarge(iri)
-		}
-		return nil
+		records, err = description.Bound(iri, description.AppendRecord(records, place(&q, document)))
+		return err
 	})
 	return records, response, err
 }

@@ -150,7 +150,7 @@ func (f *crawlOutputFlags) open(cmd *cobra.Command, o *crawler.Options, stage st
 	case f.sparql.url != "":
 		out.store, err = f.sparql.open(cmd, func(graph rdf.Term, err error) {
 			out.refused.Add(1)
-			say(cmd.ErrOrStderr(), "%s was refused: %v", graph.Value(), err)
+			say(cmd.ErrOrStderr(), "%s was refused: %s", graph.Value(), printable(err.Error()))
 		})
 		o.Sink = out.store
 	default:

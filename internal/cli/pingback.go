@@ -62,7 +62,7 @@ func pingbackCommand() *cobra.Command {
 			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 			say(table, "RECEIVED\tTARGET\tSOURCE\tPREDICATE")
 			for _, l := range links {
-				say(table, "%s\t%s\t%s\t%s", l.Received.Format(time.RFC3339), l.Target, l.Source, oneLine(l.Predicate))
+				say(table, "%s\t%s\t%s\t%s", l.Received.Format(time.RFC3339), l.Target, l.Source, printable(l.Predicate))
 			}
 			return table.Flush()
 		}}

@@ -74,7 +74,7 @@ func listEntries(cmd *cobra.Command, store *registry.Store, _ []string) error {
 		if !e.Updated.IsZero() {
 			updated = e.Updated.Format(time.RFC3339)
 		}
-		say(table, "%s\t%s\t%s\t%s", e.URL, updated, cmp.Or(e.Failure, "reachable"), e.Title)
+		say(table, "%s\t%s\t%s\t%s", e.URL, updated, cmp.Or(printable(e.Failure), "reachable"), printable(e.Title))
 	}
 	for _, scope := range blocks {
 		say(table, "%s\t-\tblocked\t-", scope)

@@ -80,6 +80,10 @@ queries:
 	wantRun(t, 2, "is not a size", append(sync, "--registry-max-size", "much")...)
 	wantRun(t, 1, "past its quota", append(sync, "--registry-max-size", "100B")...)
 	wantRun(t, 0, blog.Base+": 2 updated", sync...)
+	wantRun(t, 1, "past its quota", append(sync, "--quiet", "--full", "--registry-max-size", "100B")...)
+	if said, err := exec.Command("triplify", append(sync, "--quiet")...).CombinedOutput(); err != nil || len(said) > 0 {
+		t.Errorf("a quiet run: %v: %s", err, said)
+	}
 	follower := exec.Command("triplify", append(sync, "--follow", "--interval", "200ms")...)
 	if err := follower.Start(); err != nil {
 		t.Fatal(err)

@@ -23,6 +23,7 @@ type syncFlags struct {
 	list, base     string
 	forget         []string
 	follow, status bool
+	quiet          quietFlag
 }
 
 func syncCommand() *cobra.Command {
@@ -55,6 +56,7 @@ If the publisher has "watch" in its configuration, the copy ends up equal to its
 	f.sparql.register(cmd)
 	f.registry.register(cmd)
 	f.fetch.register(cmd)
+	f.quiet.register(cmd)
 	for _, name := range []string{"accept", "max-size"} { // a mirror chooses its syntaxes, and streams
 		_ = flags.MarkHidden(name)
 	}
@@ -73,7 +75,7 @@ func (f *syncFlags) run(cmd *cobra.Command, urls []string) error {
 	if err != nil {
 		return err
 	}
-	report := newSyncReport(cmd.ErrOrStderr(), f.follow)
+	report := newSyncReport(cmd, f)
 	options, err := f.mirrorOptions(cmd, report)
 	if err != nil {
 		return err
@@ -90,6 +92,8 @@ func (f *syncFlags) run(cmd *cobra.Command, urls []string) error {
 			return err
 		}
 	}
+	stop := f.quiet.progress(cmd, f.writes() && f.out.isStandard(), func() string { return counted(m.StatementsRead(), "statement") + " read" })
+	defer stop()
 	if f.follow {
 		return f.keepFollowing(cmd, m, options, endpoints, report)
 	}

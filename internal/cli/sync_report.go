@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"strings"
 	"sync"
 	"text/tabwriter"
 	"time"
-	"unicode"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/triplify/triplify/crawler/fetch"
@@ -19,7 +17,8 @@ import (
 
 // syncReport writes a line for each run. While following, it leaves out the runs that bring no news.
 type syncReport struct {
-	out       io.Writer
+	cmd       *cobra.Command
+	quiet     quietFlag
 	following bool
 	changed   chan struct{} // holds a token if the copy may differ from the output file
 
@@ -27,8 +26,8 @@ type syncReport struct {
 	outcomes map[string]string // each endpoint's last error, or ""
 }
 
-func newSyncReport(out io.Writer, following bool) *syncReport {
-	return &syncReport{out: out, following: following, changed: make(chan struct{}, 1), outcomes: map[string]string{}}
+func newSyncReport(cmd *cobra.Command, f *syncFlags) *syncReport {
+	return &syncReport{cmd: cmd, quiet: f.quiet, following: f.follow, changed: make(chan struct{}, 1), outcomes: map[string]string{}}
 }
 
 func (r *syncReport) result(result mirror.Result) {
@@ -41,13 +40,15 @@ func (r *syncReport) result(result mirror.Result) {
 		return
 	}
 	if outcome == "" {
-		outcome = fmt.Sprintf("%d updated, %d deleted; %d documents", result.Updated, result.Deleted, result.Documents)
+		outcome = fmt.Sprintf("%s updated, %s deleted; %s", humanize.Comma(result.Updated), humanize.Comma(result.Deleted), counted(result.Documents, "document"))
 		if result.Sent > 0 {
-			outcome += fmt.Sprintf("; %d graphs sent", result.Sent)
+			outcome += "; " + counted(result.Sent, "graph") + " sent"
 		}
 		outcome += fmt.Sprintf(" (%s, %v)", result.Method, result.Took.Round(time.Millisecond))
 	}
-	r.notice(result.Endpoint, outcome)
+	if result.Err != nil || !r.quiet {
+		r.notice(result.Endpoint, outcome)
+	}
 	r.noteChange()
 }
 
@@ -64,7 +65,7 @@ func (r *syncReport) notice(endpoint, text string) {
 	if r.following {
 		endpoint = time.Now().Format(time.TimeOnly) + " " + endpoint
 	}
-	say(r.out, "%s: %s", endpoint, oneLine(text))
+	say(r.cmd.ErrOrStderr(), "%s: %s", endpoint, printable(text))
 }
 
 // failure sums up the errors that have been reported.
@@ -98,11 +99,6 @@ func explainSyncError(err error) string {
 	return err.Error()
 }
 
-// oneLine keeps a remote server's words from steering the terminal.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, unicode.IsControl), "; ")
-}
-
 func showSyncStatus(cmd *cobra.Command, state string) error {
 	if err := checkStateExists(state); err != nil {
 		return err
@@ -118,7 +114,7 @@ func showSyncStatus(cmd *cobra.Command, state string) error {
 		if !s.Synced.IsZero() {
 			lag = time.Since(s.Synced).Round(time.Second).String()
 		}
-		say(table, "%s\t%s\t%d\t%s\t%s", s.Endpoint, cmp.Or(s.Method, "-"), s.Documents, lag, cmp.Or(oneLine(s.Error), "-"))
+		say(table, "%s\t%s\t%d\t%s\t%s", s.Endpoint, cmp.Or(s.Method, "-"), s.Documents, lag, cmp.Or(printable(s.Error), "-"))
 	}
 	return table.Flush()
 }

@@ -20,6 +20,9 @@ const (
 
 // Collector gathers statements that come in any order into documents, in bounded memory.
 type Collector struct {
+	// Bounded makes Each refuse a document that [Bound] does.
+	Bounded bool
+
 	sorter *spill.Sorter
 	name   []byte
 	run    []byte // adjacent statements of the document with that name
@@ -68,7 +71,7 @@ func (c *Collector) Each(visit func(name string, records, note []byte) error) er
 		}
 		return visit(string(name), records, note)
 	}
-	err := c.sorter.Each(func(key, value []byte) error {
+	err := c.sorter.Each(func(key, value []byte) (err error) {
 		if !bytes.Equal(key, name) {
 			if err := finish(); err != nil {
 				return err
@@ -77,10 +80,10 @@ func (c *Collector) Each(visit func(name string, records, note []byte) error) er
 		}
 		if value[0] == kindNote {
 			note = append(note, value[1:]...)
-		} else {
-			records = append(records, value[1:]...)
+		} else if records = append(records, value[1:]...); c.Bounded {
+			records, err = Bound(string(name), records)
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return err

@@ -45,6 +45,21 @@ func TestADescriptionIsTheSetOfItsStatements(t *testing.T) {
 	}
 }
 
+func TestABoundDocumentGrowsInFewStepsAndIsThenRefused(t *testing.T) {
+	var records []byte
+	var err error
+	allocated, piece := 0, make([]byte, 64<<10)
+	for err == nil {
+		before := cap(records)
+		if records, err = Bound("x:a", append(records, piece...)); cap(records) != before {
+			allocated += cap(records)
+		}
+	}
+	if want := "x:a: the document is too large: the limit is 256 MiB"; err.Error() != want || allocated > 3*maxSize {
+		t.Errorf("got %q after %d MB", err, allocated>>20)
+	}
+}
+
 func TestTheCollectorJoinsStatementsAndNotes(t *testing.T) {
 	c := NewCollector()
 	defer c.Close()
