@@ -85,3 +85,13 @@ func TestDescribingAUnionReadsNoRows(t *testing.T) {
 	f := open(t, db, fmt.Sprintf(`{noType: true, queries: {t: ['SELECT 1, 2 AS %s UNION SELECT 3, 4', 'SELECT 1, 5 AS v, 6 AS v UNION SELECT 3, 4, 4']}}`, long))
 	f.want(f.get("t/1"), "<t/1> :"+long+` "2"^^xsd:integer`, `<t/1> :v "5"^^xsd:integer`, `<t/1> :v "6"^^xsd:integer`)
 }
+
+func TestAnIDIsFoundWhateverTypeSQLiteHasStored(t *testing.T) {
+	db := dbtest.New(t, dbtest.SQLite)
+	db.Run(t, "CREATE TABLE t (a TEXT, n INTEGER, PRIMARY KEY (a, n)); INSERT INTO t VALUES (CAST('x' AS BLOB), 1), ('y', CAST('2' AS BLOB)), ('z', 1.5)")
+	f := open(t, db, "queries:\n  t: SELECT a || '/' || n FROM t\n  plain: SELECT a FROM t")
+	f.want(f.get("plain/x"), "<plain/x> a :plain")
+	for _, path := range []string{"t/x/1", "t/y/2", "t/z/1.5"} {
+		f.want(f.get(path), "<"+path+"> a :t")
+	}
+}

@@ -172,7 +172,11 @@ func (b *builder) narrow(q *Query, column int, texts []string, open bool) {
 		if values := d.found[i]; p.column != nil && !values[""] && combinations*len(values) <= maxCombinations {
 			combinations *= len(values)
 			b.write(" AND ")
-			b.oneOf(p.column, b.forms(p.column, slices.Sorted(maps.Keys(values))))
+			stored := *p.column
+			if stored.Loose { // it may hold a value of any type, such as bytes, that is joined as this text
+				stored.Kind = Null
+			}
+			b.oneOf(p.column, b.forms(&stored, slices.Sorted(maps.Keys(values))))
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (sqlite) forms(c *Column, text string) []Value {
 	case c.Kind != Text && floatText().MatchString(text):
 		forms = append(forms, Value{Double, text})
 	}
-	if c.Kind == Binary || c.Kind == Null {
+	if c.Kind == Binary || c.Kind == Null || c.Kind == Text { // a TEXT column keeps bytes as bytes
 		forms = append(forms, Value{Binary, text})
 	}
 	return forms
