@@ -34,13 +34,15 @@ func (t *table) noteStatus(db *database.DB, c *column, values []string) {
 		return
 	}
 	holds := func(words string) bool {
-		return slices.ContainsFunc(values, func(v string) bool { return slices.Contains(strings.Fields(words), strings.ToLower(v)) })
+		return slices.ContainsFunc(values, func(v string) bool {
+			return slices.Contains(strings.Fields(words), strings.ToLower(strings.Trim(v, " ")))
+		})
 	}
 	list := func(words string) string { return "('" + strings.ReplaceAll(words, " ", "', '") + "')" }
-	switch status := "lower(" + db.AsText(c.SQL, c.Kind) + ")"; {
+	switch status := "lower(trim(" + db.AsText(c.SQL, c.Kind) + "))"; {
 	case holds(shownStatuses):
 		t.filter = append(t.filter, status+" IN "+list(shownStatuses))
-	case holds(hiddenStatuses):
+	case holds(hiddenStatuses), len(values) == 0:
 		t.filter = append(t.filter, "coalesce("+status+", '') NOT IN "+list(hiddenStatuses))
 	}
 }

@@ -203,7 +203,7 @@ func TestRowsThatAreMarkedAsNotPublicAreLeftOut(t *testing.T) {
 
 func TestDraftsAndWhatLinksToThemAreLeftOut(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, db *dbtest.DB) {
-		config, site := from(t, db, db.Pick("", "CREATE TYPE stage AS ENUM ('Published', 'review');", "")+`
+		_, site := from(t, db, db.Pick("", "CREATE TYPE stage AS ENUM ('Published', 'review');", "")+`
 			CREATE TABLE post (id INT PRIMARY KEY, status `+db.Pick("TEXT", "stage", "ENUM('Published', 'review')")+`);
 			CREATE TABLE comment (id INT PRIMARY KEY, post_id INT, parent INT, comment_state TEXT, FOREIGN KEY (parent) REFERENCES comment (id));
 			CREATE TABLE vote (id INT PRIMARY KEY, comment_id INT, state TEXT);
@@ -219,9 +219,6 @@ func TestDraftsAndWhatLinksToThemAreLeftOut(t *testing.T) {
 		site.Want("vote/4", `<vote/4> a :Vote; :state "TX"; :comment <comment/4> .`)
 		site.Want("comment/4", `<comment/4> a :Comment; :parent <comment/1> .`)
 		site.WantFindings()
-		if db.Kind == dbtest.SQLite {
-			t.Log(config.Text)
-		}
 	})
 }
 
@@ -294,4 +291,18 @@ func TestLocate(t *testing.T) {
 			t.Errorf("%s: got %q and %v, want %q", url, got.url, err, want)
 		}
 	}
+}
+
+func TestAStatusCountsIfItIsPaddedOrHasNoValuesYet(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, db *dbtest.DB) {
+		_, site := from(t, db, `
+			CREATE TABLE post (id INT PRIMARY KEY, status CHAR(12));
+			CREATE TABLE page (id INT PRIMARY KEY, status VARCHAR(12));
+			INSERT INTO post VALUES (1, 'published '), (2, 'draft ')`)
+		db.Run(t, "INSERT INTO page VALUES (1, 'live'), (2, 'draft')")
+		site.WantMissing("post/2", "page/2")
+		if len(site.Get("post/1")) == 0 || len(site.Get("page/1")) == 0 {
+			t.Error("a public row is empty")
+		}
+	})
 }
