@@ -11,7 +11,7 @@ import (
 	"github.com/triplify/triplify/internal/private"
 )
 
-// Names of columns, squashed. Earlier ones are preferred.
+// Names of columns, as [squashed] gives them. Earlier ones are preferred.
 const (
 	labelNames    = "name title label displayname fullname headline subject caption titel nom titre nombre titulo"
 	givenNames    = "firstname givenname forename"
@@ -60,14 +60,17 @@ func singular(word string) string {
 	return word
 }
 
+// namesKeyOf reports whether a column is named as the key of a table is: id, or post_id for posts.
 func namesKeyOf(column, table string) bool {
 	return squashed(column) == "id" || squashed(column) == singular(squashed(table))+"id"
 }
 
+// mentions reports whether a name holds that of a table, in the singular or the plural.
 func mentions(name, table string) bool {
 	return strings.Contains(squashed(name), strings.TrimSuffix(singular(squashed(table)), "y"))
 }
 
+// isBookkeeping reports whether a table is one in which a tool tracks changes to the schema.
 func isBookkeeping(table string) bool {
 	name := squashed(table)
 	return name == "migrations" || slices.ContainsFunc(strings.Fields(
@@ -87,8 +90,9 @@ func className(table string) string {
 
 // wordsWithDigits keeps digits with the word before them.
 func wordsWithDigits(name string) (words []string) {
+	isDigit := func(c byte) bool { return '0' <= c && c <= '9' }
 	for _, word := range private.Words(name) {
-		if n := len(words); n > 0 && word[0]-'0' <= 9 && words[n-1][len(words[n-1])-1]-'0' > 9 {
+		if n := len(words); n > 0 && isDigit(word[0]) && !isDigit(words[n-1][len(words[n-1])-1]) {
 			words[n-1] += word
 		} else {
 			words = append(words, word)

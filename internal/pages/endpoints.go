@@ -40,7 +40,7 @@ type Endpoint struct {
 	Vocabularies []Link
 	Log          string    // the URL of its update log, if it has one
 	Updated      time.Time // zero if it is not known
-	Hours        []int     // with an update, for each day up to today
+	Hours        []int     // for each day up to today, how many of its hours have an update
 	Failure      string    // why it cannot be reached, as a clause
 	FailingSince time.Time
 }
