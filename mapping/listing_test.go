@@ -122,6 +122,11 @@ queries:
 		f.want(f.get("named/x%27+OR+%271%27=%271"))
 		f.want(f.get("item/cheap"), `<item/1> :price "5"^^xsd:integer`)
 		f.wantMissing("near/x,1/1")
+		longest := "items/" + strings.Repeat("1,", 999) + "1"
+		f.want(f.get(longest), `<items/1> :name "pen"`)
+		if _, err := f.try(longest + ",1"); !isRequestError(err) || err.Error() != "a list may have at most 1,000 items" {
+			t.Errorf("got %v for a list of 1,001 items", err)
+		}
 		for _, path := range []string{"near/1.2.3,0/1", "items/99999999999999999999999"} {
 			if _, err := f.try(path); !isRequestError(err) {
 				t.Errorf("%s: got %v, want a RequestError", path, err)

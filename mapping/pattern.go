@@ -98,15 +98,20 @@ func (m *Mapping) IsPattern(path string) bool {
 	return p != nil
 }
 
-// emitPattern streams the rows of a pattern. Plain ids lie below the first segment of the path.
-func (m *Mapping) emitPattern(ctx context.Context, p *pattern, params []string, path string, emit EmitFunc) error {
+// patternPrefix starts the IRIs of a pattern's plain ids: they lie below the first segment of the path.
+func (c *config) patternPrefix(path string) string {
 	key, _ := splitPath(path)
-	prefix := m.classPrefix(key.Class)
+	return c.classPrefix(key.Class)
+}
+
+// emitPattern streams the rows of a pattern.
+func (m *Mapping) emitPattern(ctx context.Context, p *pattern, params []string, path string, emit EmitFunc) error {
+	prefix := m.patternPrefix(path)
 	err := m.inSnapshot(ctx, emit, func(r *renderer) error {
 		read := func(q *query, each rowFunc) error {
 			s := database.Select{From: r.plan.of(q).Query, Params: params}
 			if q == p.queries[0] {
-				return r.unhiddenRows(ctx, r.plan.of(q), s, prefix, each)
+				return r.unhiddenRows(ctx, r.plan.of(q), s, path, each)
 			}
 			return r.rows(ctx, s, each)
 		}
@@ -114,15 +119,18 @@ func (m *Mapping) emitPattern(ctx context.Context, p *pattern, params []string, 
 			return m.subject(prefix, id), rdf.Term{}
 		})
 	})
-	if errors.Is(err, database.ErrBadValue) {
+	switch {
+	case errors.Is(err, database.ErrLongList):
+		return RequestError(database.ErrLongList.Error())
+	case errors.Is(err, database.ErrBadValue):
 		return RequestError("a value in the path is not of the kind that this pattern takes")
 	}
 	return err
 }
 
 // unhiddenRows reads the rows of a pattern, but none about a resource that its class hides, unless
-// a pattern answers at its IRI. They wait in a sorter, since a snapshot runs one query at a time.
-func (r *renderer) unhiddenRows(ctx context.Context, q *boundQuery, s database.Select, prefix string, each rowFunc) error {
+// a pattern describes it at its IRI. They wait in a sorter, since a snapshot runs one query at a time.
+func (r *renderer) unhiddenRows(ctx context.Context, q *boundQuery, s database.Select, path string, each rowFunc) error {
 	waiting := spill.New(spillBudget)
 	defer waiting.Close()
 	var record []byte
@@ -139,12 +147,14 @@ func (r *renderer) unhiddenRows(ctx context.Context, q *boundQuery, s database.S
 
 	var rows [][]database.Value
 	var standings []*standing
-	size := 0
+	size, prefix := 0, r.patternPrefix(path)
 	flush := func() error {
 		err := r.settle(ctx, standings)
+		if err == nil {
+			err = r.settleByPatterns(ctx, standings, path)
+		}
 		for i := 0; i < len(rows) && err == nil; i++ {
-			path, below := strings.CutPrefix(standings[i].iri, r.base)
-			if path, _, _ = strings.Cut(path, "#"); !standings[i].hidden() || below && r.IsPattern(path) {
+			if !standings[i].hidden() {
 				err = each(rows[i])
 			} else {
 				r.skip(q, 0, "the resource is hidden, since its class does not publish it", rows[i][0].Text)
@@ -165,4 +175,45 @@ func (r *renderer) unhiddenRows(ctx context.Context, q *boundQuery, s database.S
 		return err
 	}
 	return flush()
+}
+
+// settleByPatterns marks as published the hidden resources that a pattern describes at their IRIs.
+// That holds for those at the path whose rows have named them.
+func (r *renderer) settleByPatterns(ctx context.Context, standings []*standing, asked string) (err error) {
+	described := map[string]bool{}
+	for _, s := range standings {
+		path, below := strings.CutPrefix(s.iri, r.base)
+		if !s.hidden() || !below {
+			continue
+		}
+		path, _, _ = strings.Cut(path, "#")
+		if _, known := described[s.iri]; !known && path != asked {
+			if described[s.iri], err = r.describes(ctx, path, s.iri); err != nil {
+				return err
+			}
+		}
+		s.published = path == asked || described[s.iri]
+	}
+	return nil
+}
+
+// describes reports whether a pattern has a row about an IRI at some path. A match alone does not
+// tell: a pattern for post/SLUG also matches the path of a draft.
+func (r *renderer) describes(ctx context.Context, path, iri string) (found bool, err error) {
+	p, params := r.match(path)
+	if p == nil {
+		return false, nil
+	}
+	key, _ := splitPath(path)
+	q, prefix := r.plan.of(p.queries[0]), r.patternPrefix(path)
+	about := database.Is(0, append(r.spellings(iri), key.ID)...)
+	err = r.reader.Read(ctx, []database.Select{{From: q.Query, Params: params, Columns: []int{0}, Where: []database.Condition{about}}},
+		func(_ int, row []database.Value) error {
+			found = found || r.subject(prefix, row[0].Text).Value() == iri
+			return nil
+		})
+	if errors.Is(err, database.ErrBadValue) || errors.Is(err, database.ErrLongList) {
+		return false, nil
+	}
+	return found, err
 }

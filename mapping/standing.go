@@ -151,9 +151,10 @@ func (r *renderer) namers(ctx context.Context, standings []*standing) (map[strin
 	})
 }
 
+// hasTextIDs reports whether the ids of a class may spell IRIs. MySQL joins text and bytes as bytes.
 func (r *renderer) hasTextIDs(c *class) bool {
 	first := r.plan.of(c.own[0]) // nil only in a check, if the query has failed
-	return first != nil && first.Columns[0].TakesText()
+	return first != nil && (first.Columns[0].TakesText() || first.Columns[0].Kind == database.Binary && r.mints(c, r.base))
 }
 
 // startingWith adds to a condition on ids with a common start a range that an index can serve.

@@ -82,3 +82,37 @@ queries:
 		}
 	})
 }
+
+func TestAPatternThatOnlyMatchesThePathOfADraftDoesNotPublishIt(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, db *dbtest.DB) {
+		db.Run(t, `CREATE TABLE posts (id INTEGER PRIMARY KEY, slug VARCHAR(20), published INTEGER);
+			INSERT INTO posts VALUES (1, 'first', 1), (2, 'draft', 0), (3, 'old', 2)`)
+		f := open(t, db, `
+queries:
+  post: SELECT id FROM posts WHERE published = 1
+  /^post\/([0-9]+)\/size$/: SELECT CONCAT('base:post/', id, '/size#it'), 'small' AS size FROM posts WHERE id = $1 AND published = 1
+  /^post\/(3)$/: SELECT id, slug FROM posts WHERE id = $1
+  /^post\/([a-z0-9]+)$/: SELECT id, slug FROM posts WHERE slug = $1
+  /^all$/: SELECT CONCAT('base:post/', id), slug FROM posts
+  /^sizes$/: SELECT CONCAT('base:post/', id, '/size#it'), slug FROM posts`)
+		f.want(f.get("post/first"), `<post/1> :slug "first"`)
+		f.want(f.get("post/draft"))
+		f.want(f.get("post/3"), `<post/3> :slug "old"`)
+		f.want(f.get("all"), `<post/1> :slug "first"`, `<post/3> :slug "old"`)
+		f.want(f.get("sizes"), `<post/1/size#it> :slug "first"`)
+	})
+}
+
+func TestIDsThatAreJoinedFromBytesSpellIRIs(t *testing.T) {
+	db := dbtest.New(t, dbtest.MySQL)
+	db.Run(t, "CREATE TABLE pages (title VARBINARY(20), shown INTEGER); INSERT INTO pages VALUES ('Oak', 1), ('Draft', 0)")
+	f := open(t, db, `
+noType: true
+queries:
+  page: SELECT CONCAT('base:page/', title, '#it'), shown FROM pages WHERE shown = 1
+  /^all$/: SELECT CONCAT('base:page/', title, '#it'), shown FROM pages`)
+	for _, path := range []string{"page/Oak", "all"} {
+		f.want(f.get(path), `<page/Oak#it> :shown "1"^^xsd:integer`)
+	}
+	f.wantMissing("page/Draft")
+}

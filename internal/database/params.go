@@ -1,6 +1,7 @@
 package database
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 
 // maxListItems bounds the values in IN ($1).
 const maxListItems = 1000
+
+// ErrLongList means that the value for IN ($1) has too many items.
+var ErrLongList = errors.New("a list may have at most 1,000 items")
 
 var paramInString = lazyregexp.New(`\$\d`)
 
@@ -48,7 +52,7 @@ func (s *Source) aloneInList(i int) bool {
 func (b *builder) list(kind Kind, list string) {
 	items := strings.SplitN(list, ",", maxListItems+1)
 	if len(items) > maxListItems {
-		b.err = fmt.Errorf("%w: a list has more than %d items", ErrBadValue, maxListItems)
+		b.err = ErrLongList
 		return
 	}
 	for i, item := range items {
