@@ -26,10 +26,11 @@ const postgresBegin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 // statements for the session. Behind a pooler the next transaction may run on another server
 // connection, so each batch brings its own transaction and settings, and nothing outlives it.
 type postgresConn struct {
-	pg       *pgconn.PgConn
-	direct   bool
-	prepared map[string]string // names by SQL
-	row      rowBuffer
+	pg        *pgconn.PgConn
+	direct    bool
+	seesLocks bool              // which a server may forbid
+	prepared  map[string]string // names by SQL
+	row       rowBuffer
 }
 
 func (p postgres) connect(ctx context.Context) (conn, error) {
@@ -54,10 +55,12 @@ func (postgres) refuses(err error) bool {
 
 func (c *postgresConn) configure(ctx context.Context) error {
 	// A pooler makes up the process id that it announces.
-	results, err := c.pg.Exec(ctx, "SELECT pg_backend_pid()").ReadAll()
+	results, err := c.pg.Exec(ctx, `SELECT pg_backend_pid(), has_table_privilege('pg_catalog.pg_locks', 'SELECT')
+		AND has_function_privilege('pg_catalog.pg_lock_status()', 'EXECUTE')`).ReadAll()
 	if err != nil {
 		return err
 	}
+	c.seesLocks = string(results[0].Rows[0][1]) == "t"
 	if c.direct = string(results[0].Rows[0][0]) == strconv.FormatUint(uint64(c.pg.PID()), 10); !c.direct {
 		return nil
 	}
@@ -79,6 +82,13 @@ func (c *postgresConn) describe(ctx context.Context, s statement) ([]Column, err
 }
 
 func (c *postgresConn) run(ctx context.Context, statements []statement, each RowFunc) error {
+	if c.pg.TxStatus() == 'I' { // the statements are a snapshot of their own
+		return c.sendConfirmed(ctx, statements, each)
+	}
+	return c.send(ctx, statements, each)
+}
+
+func (c *postgresConn) send(ctx context.Context, statements []statement, each RowFunc) error {
 	if len(c.prepared) > maxPrepared {
 		clear(c.prepared)
 		if err := c.pg.Exec(ctx, "DEALLOCATE ALL").Close(); err != nil {
@@ -202,16 +212,32 @@ func (c *postgresConn) begin(ctx context.Context) error {
 }
 
 // replacedTables finds, among the relations of users that the transaction has read and so locked,
-// those whose file is not the one that its snapshot knows.
+// those whose file is not the one that its snapshot knows. The first condition spares the server
+// listing its locks if nobody has been writing since the snapshot.
 const replacedTables = `SELECT o.type, o.identity FROM (
-	SELECT l.relation FROM pg_catalog.pg_locks l WHERE l.pid = pg_backend_pid() AND l.relation >= 16384
+	SELECT l.relation FROM pg_catalog.pg_locks l
+	WHERE age((txid_snapshot_xmin(txid_current_snapshot()) % 4294967296)::text::xid) > 0
+		AND l.pid = pg_backend_pid() AND l.relation >= 16384
 		AND pg_relation_filenode(l.relation) <> coalesce((SELECT relfilenode FROM pg_catalog.pg_class WHERE oid = l.relation), 0)
 	OFFSET 0) replaced, pg_identify_object('pg_catalog.pg_class'::regclass, relation, 0) o`
 
-// confirm is needed since a table that is truncated, rewritten or swapped in after a snapshot began
-// looks empty to it (the manual's "Concurrency Control: Caveats").
-func (c *postgresConn) confirm(ctx context.Context) (failure error) {
-	err := c.run(ctx, []statement{{sql: replacedTables}}, func(_ int, row []Value) error {
+func (c *postgresConn) confirm(ctx context.Context) error { return c.sendConfirmed(ctx, nil, nil) }
+
+// sendConfirmed sends the last statements of a transaction. A table that is truncated, rewritten or
+// swapped in after a snapshot began looks empty to it (the manual's "Concurrency Control: Caveats"),
+// and a query takes its snapshot before it waits for a lock.
+func (c *postgresConn) sendConfirmed(ctx context.Context, statements []statement, each RowFunc) (failure error) {
+	own := len(statements)
+	if c.seesLocks {
+		statements = append(slices.Clip(statements), statement{sql: replacedTables})
+	}
+	if len(statements) == 0 {
+		return nil
+	}
+	err := c.send(ctx, statements, func(i int, row []Value) error {
+		if i < own {
+			return each(i, row)
+		}
 		if row[0].Text == "table" {
 			failure = fmt.Errorf("%w: the table %s was truncated or replaced during the reading; try again", ErrUnavailable, row[1].Text)
 		}
