@@ -39,7 +39,7 @@ CREATE TABLE removed (revision INTEGER PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE stores (endpoint INTEGER, store TEXT, revision INTEGER NOT NULL, PRIMARY KEY (endpoint, store));
 CREATE TABLE visits (endpoint INTEGER, name TEXT, done BOOLEAN NOT NULL, PRIMARY KEY (endpoint, long(name))) WITHOUT ROWID;
 CREATE INDEX visits_to_do ON visits (endpoint, substr(name, 1, 500)) WHERE NOT done;
-`}}
+`, `UPDATE stores SET store = '` + unclaimed + `' || store`}}
 
 // revisionsEach is the size of an endpoint's range of revisions.
 const revisionsEach int64 = 1 << 40

@@ -105,7 +105,7 @@ func Open(ctx context.Context, options Options) (*Mirror, error) {
 	if options.Store == nil {
 		return m, nil
 	}
-	if m.store, err = openStore(m.copies, options); err == nil {
+	if m.store, err = openStore(ctx, m.copies, options); err == nil {
 		err = m.store.dropForgotten(ctx)
 	}
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/triplify/triplify/crawler/sink"
@@ -29,14 +30,29 @@ type store struct {
 	blind   bool // it has been found to answer no queries
 }
 
-func openStore(c *copies, options Options) (*store, error) {
+func openStore(ctx context.Context, c *copies, options Options) (*store, error) {
 	s := &store{copies: c, options: options, refused: map[string]error{}}
 	var err error
 	if s.sink, err = options.Store(func(graph rdf.Term, err error) { s.refused[graph.Value()] = err }); err != nil {
 		return nil, err
 	}
 	s.name = s.sink.Target()
-	return s, nil
+	return s, s.claim(ctx)
+}
+
+// unclaimed starts the name of a store from format 1, which may lack the part for its URL's query.
+const unclaimed = "unclaimed "
+
+// claim takes over the positions that format 1 kept for the store.
+func (s *store) claim(ctx context.Context) error {
+	address, graph, _ := strings.Cut(s.name, " ")
+	address, _, _ = strings.Cut(address, "?")
+	return s.copies.script(ctx, func(run *script) {
+		for _, former := range []string{s.name, strings.TrimSpace(address + " " + graph)} {
+			run.exec("UPDATE stores SET store = $1 WHERE store = $2 AND endpoint NOT IN (SELECT endpoint FROM stores WHERE store = $1)",
+				s.name, unclaimed+former)
+		}
+	})
 }
 
 // update sends the store what it lacks of an endpoint, or with full all of it, and returns how many

@@ -1,6 +1,8 @@
 package mirror
 
 import (
+	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -11,6 +13,7 @@ import (
 	"time"
 
 	"github.com/triplify/triplify/crawler/sink"
+	"github.com/triplify/triplify/internal/database/state"
 	"github.com/triplify/triplify/internal/dbtest"
 	"github.com/triplify/triplify/internal/rdftest"
 	"github.com/triplify/triplify/internal/sparqltest"
@@ -122,5 +125,37 @@ func TestARefusedDocumentIsTriedAgainAndHoldsUpNoOther(t *testing.T) {
 			t.Errorf("the store took %d", taken.Load())
 		}
 		s.wantNotice("cannot be checked")
+	})
+}
+
+func TestAStoreKeepsItsPositionFromTheFirstFormat(t *testing.T) {
+	dbtest.OnEachState(t, func(t *testing.T) {
+		for _, query := range []string{"", "?database=a"} {
+			c := newCopier(t)
+			var dropped atomic.Int64
+			store := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+				update, _ := io.ReadAll(r.Body)
+				dropped.Add(int64(strings.Count(string(update), "DROP SILENT GRAPH <"+base)))
+			}))
+			t.Cleanup(store.Close)
+			first := component
+			below, _ := revisions(1)
+			first.Migrations = []string{first.Migrations[0] + fmt.Sprintf(`
+				INSERT INTO endpoints (id, url, revision, forgotten) VALUES (1, '%[1]s', %[4]d, TRUE);
+				INSERT INTO removed VALUES (%[3]d, '%[1]ssent'), (%[4]d, '%[1]sdue');
+				INSERT INTO stores VALUES (1, '%[2]s', %[3]d)`, base, store.URL, below+1, below+2)}
+			db, err := state.Open(t.Context(), c.options.State, first)
+			c.check(err)
+			c.check(db.Close())
+
+			c.options.Store = func(func(rdf.Term, error)) (*sink.SPARQL, error) {
+				return sink.NewSPARQL(store.URL+query, sink.SPARQLOptions{})
+			}
+			for range 2 {
+				if c.check(c.with(func(*Mirror) error { return nil })); dropped.Load() != 1 {
+					t.Errorf("with the query %q, %d graphs were dropped", query, dropped.Load())
+				}
+			}
+		}
 	})
 }
