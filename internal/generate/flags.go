@@ -28,7 +28,8 @@ func (t *table) noteFlag(c *column, values []string) {
 }
 
 // noteStatus takes a column of words such as "draft" into the table's filter. Where the values show
-// the word for a public row, any other hides its row.
+// the word for a public row, any other hides its row. They are only a sample, so the words for a hidden
+// row count even if it has none.
 func (t *table) noteStatus(db *database.DB, c *column, values []string) {
 	if !is(c, statusNames) || c.Kind != database.Text && c.Kind != database.Null {
 		return
@@ -42,7 +43,7 @@ func (t *table) noteStatus(db *database.DB, c *column, values []string) {
 	switch status := "lower(trim(" + db.AsText(c.SQL, c.Kind) + "))"; {
 	case holds(shownStatuses):
 		t.filter = append(t.filter, status+" IN "+list(shownStatuses))
-	case holds(hiddenStatuses), len(values) == 0:
+	case holds(hiddenStatuses), len(values) == 0, !is(c, "state"): // which is often part of an address
 		t.filter = append(t.filter, "coalesce("+status+", '') NOT IN "+list(hiddenStatuses))
 	}
 }

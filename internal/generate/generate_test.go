@@ -293,14 +293,16 @@ func TestLocate(t *testing.T) {
 	}
 }
 
-func TestAStatusCountsIfItIsPaddedOrHasNoValuesYet(t *testing.T) {
+func TestAStatusCountsIfItIsPaddedOrHasNoDraftsYet(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, db *dbtest.DB) {
 		_, site := from(t, db, `
 			CREATE TABLE post (id INT PRIMARY KEY, status CHAR(12));
 			CREATE TABLE page (id INT PRIMARY KEY, status VARCHAR(12));
-			INSERT INTO post VALUES (1, 'published '), (2, 'draft ')`)
-		db.Run(t, "INSERT INTO page VALUES (1, 'live'), (2, 'draft')")
-		site.WantMissing("post/2", "page/2")
+			CREATE TABLE note (id INT PRIMARY KEY, status VARCHAR(12));
+			INSERT INTO post VALUES (1, 'published '), (2, 'draft ');
+			INSERT INTO note VALUES (1, 'live')`)
+		db.Run(t, "INSERT INTO page VALUES (1, 'live'), (2, 'draft'); INSERT INTO note VALUES (2, 'draft')")
+		site.WantMissing("post/2", "page/2", "note/2")
 		if len(site.Get("post/1")) == 0 || len(site.Get("page/1")) == 0 {
 			t.Error("a public row is empty")
 		}
