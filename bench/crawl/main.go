@@ -40,7 +40,7 @@ func main() {
 	}
 	b := &bench{Harness: new(blog.Harness)}
 	defer b.Close()
-	flag.StringVar(&b.triplify, "triplify", "", "the binary to measure (default: build one)")
+	flag.StringVar(&b.triplify, "binary", "", "the triplify to time (default: build it)")
 	flag.IntVar(&b.oneDomain, "urls", 50_000, "the URLs of the part called domain; a million take a quarter of an hour and 5 GB")
 	flag.IntVar(&b.frontier, "frontier", 10_000_000, "the URLs in the state of the part called frontier")
 	flag.Parse()

@@ -32,7 +32,7 @@ func main() {
 	log.SetFlags(0)
 	b := bench{Harness: new(blog.Harness)}
 	defer b.Close()
-	flag.StringVar(&b.triplify, "triplify", "", "the binary to measure (default: build one)")
+	flag.StringVar(&b.triplify, "binary", "", "the triplify to time (default: build it)")
 	perDomain := flag.Int("documents", 500, "the documents of each domain in the part called cost")
 	flag.Parse()
 	if b.triplify == "" {
