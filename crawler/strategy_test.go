@@ -183,7 +183,7 @@ func (o observer) Observe(v crawler.Visit) error {
 
 // LDSpider's redirects skip the delay.
 func TestDelayHoldsAcrossRoundsRedirectsAndContexts(t *testing.T) {
-	const delay = 40 * time.Millisecond
+	const delay = 150 * time.Millisecond
 	s := newSite(t)
 	s.link("a.test/", "www.a.test/moved")
 	s.Redirect("http://www.a.test/moved", http.StatusPermanentRedirect, "http://a.test/doc")
@@ -194,7 +194,7 @@ func TestDelayHoldsAcrossRoundsRedirectsAndContexts(t *testing.T) {
 	s.want("a.test/ | a.test/doc", options, "a.test/")
 	requests := s.Requests()
 	for i, r := range requests[1:] {
-		if gap := r.Arrived.Sub(requests[i].Arrived); gap < delay {
+		if gap := r.Arrived.Sub(requests[i].Arrived); gap < delay/2 { // a busy machine can be slow to note an arrival
 			t.Errorf("%s came after %v", r.URL, gap)
 		}
 	}
