@@ -3,6 +3,7 @@ package crawler_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -86,6 +87,26 @@ func TestACrawlGoesOnDeeperAndRetriesWhatMayPass(t *testing.T) {
 		options.Strategy = crawler.BreadthFirst{Depth: 2}
 		s.want("a.test/2", options)
 		s.want("", options)
+	})
+}
+
+func TestALaterRunFollowsAShorterWayToWhatIsDone(t *testing.T) {
+	eachState(t, func(s site) {
+		for i := range 6 {
+			s.Handle(fmt.Sprint("http://a.test/", i), func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Etag", `"1"`)
+				http.ServeContent(w, r, "", time.Time{}, strings.NewReader(fmt.Sprintf("<urn:x:s> <urn:x:p> <%d> .", i+1)))
+			})
+		}
+		s.link("b.test/", "a.test/0")
+		for _, overlap := range []bool{false, true} {
+			options := crawler.Options{Strategy: crawler.BreadthFirst{Depth: 3, Overlap: overlap}, State: s.newState()}
+			s.crawl(options, "b.test/")
+			s.want("a.test/3", options, "a.test/0") // a new seed
+
+			options.Refresh = true // which reads no links from a document that has not changed
+			s.want("a.test/4 a.test/5 b.test/", options, "a.test/2")
+		}
 	})
 }
 

@@ -67,7 +67,7 @@ type Plan struct {
 	Rounds bool
 	// Depth is the most links between a seed and a URL that is fetched. With Rounds, it is the last round.
 	// Without, the same URLs are fetched: the frontier keeps each document's links, and queues them
-	// again when a shorter way to the document turns up.
+	// again when a shorter way to the document turns up, in this run or a later one.
 	Depth int
 	// VocabularyRound adds a round for the URLs that were linked as vocabulary.
 	VocabularyRound bool
@@ -101,8 +101,9 @@ func (p Plan) exact() bool { return p.rationed() || p.Ranked || p.VocabularyRoun
 // bounded reports whether a URL's depth decides if it is fetched.
 func (p Plan) bounded() bool { return p.Depth < Unlimited }
 
-// keepsLinks reports whether a task's links may be needed again, at a lesser depth.
-func (p Plan) keepsLinks(t Task) bool { return p.bounded() && !p.Rounds && t.Depth > 0 }
+// keepsLinks reports whether a task's links may be needed again, at a lesser depth. With
+// Rounds, only a later run finds one, and it matters only where nothing but depth chooses the URLs.
+func (p Plan) keepsLinks(t Task) bool { return p.bounded() && t.Depth > 0 && (!p.Rounds || !p.exact()) }
 
 func (p Plan) lastRound() int {
 	if p.VocabularyRound {

@@ -68,7 +68,8 @@ func (f *local) Exclude(_ context.Context, urls []string) error {
 func (f *local) Requeue(context.Context) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.saveAll()
+	f.unshelveAll() // or each refresh would add the same links once more
+	f.store.pruneKept()
 	f.store.requeue(statusDone, f.gained)
 	f.done = 0
 	return f.store.err
@@ -103,7 +104,7 @@ func (f *local) Redirect(_ context.Context, url string) (string, error) {
 func (f *local) Add(_ context.Context, from Task, links []Link) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.plan.keepsLinks(from) {
+	if f.plan.keepsLinks(from) && (f.durable || !f.plan.Rounds) {
 		f.store.keep(from.URL, links)
 	}
 	f.addLinks(from, links)

@@ -37,17 +37,27 @@ func TestACrawlInTheFirstFormatGoesOn(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer f.Close()
-		var got []string
-		for _, err = f.StartRound(ctx); err == nil; {
-			var task Task
-			if task, err = f.Next(ctx); errors.Is(err, ErrCommit) {
-				err = f.Commit(ctx, nil)
-			} else if err == nil {
-				got, err = append(got, task.URL), f.Finish(ctx, task, Outcome{})
-			}
-		}
-		if !errors.Is(err, ErrDone) || !slices.Equal(got, []string{"http://a.test/1", "http://a.test/2"}) {
-			t.Error(got, err)
+		if got := drain(t, f, nil); !slices.Equal(got, []string{"http://a.test/1", "http://a.test/2"}) {
+			t.Error(got)
 		}
 	})
+}
+
+// drain does a round in a Web of some links, and returns its URLs.
+func drain(t *testing.T, f Frontier, links map[string][]Link) (urls []string) {
+	t.Helper()
+	ctx := t.Context()
+	_, err := f.StartRound(ctx)
+	for err == nil {
+		var task Task
+		if task, err = f.Next(ctx); errors.Is(err, ErrCommit) {
+			err = f.Commit(ctx, nil)
+		} else if err == nil {
+			urls, err = append(urls, task.URL), errors.Join(f.Add(ctx, task, links[task.URL]), f.Finish(ctx, task, Outcome{}))
+		}
+	}
+	if !errors.Is(err, ErrDone) {
+		t.Fatal(err)
+	}
+	return urls
 }

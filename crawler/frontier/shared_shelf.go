@@ -76,7 +76,7 @@ const neededLinks = `ctid = ANY(ARRAY(SELECT l.ctid FROM unnest($1::text[], $2::
 	WHERE l.turn < 0 OR l.before < 16384 + 64 * q.missing))`
 
 // unshelve moves the links that meet a condition to crawl_urls. Where one is a shorter way to a URL
-// that is done, it shelves that URL's links again.
+// that is done, or that is being refreshed and may be found unchanged, it shelves that URL's links again.
 func (f *shared) unshelve(t *transaction, round int, condition string, args ...any) (s shift) {
 	var again arrivals
 	var from finished
@@ -97,7 +97,8 @@ func (f *shared) unshelve(t *transaction, round int, condition string, args ...a
 			SELECT domain, key, url, turn, depth, redirects, vocabulary, -links FROM found ON CONFLICT DO NOTHING RETURNING 1)
 		SELECT 0, 0, '', '', '', (SELECT coalesce(sum(copies), 0)::bigint FROM found), (SELECT count(*) FROM added)
 		UNION ALL SELECT depth, redirects, redirect, alternate, coalesce(urls, ''), 0, 0
-			FROM amended LEFT JOIN crawl_kept USING (key) WHERE status = 1`,
+			FROM amended a LEFT JOIN crawl_kept USING (key)
+			WHERE status = 1 OR turn < 0 AND depth < (SELECT depth FROM crawl_urls was WHERE (was.domain, was.key) = (a.domain, a.key))`,
 		args, []any{&from.Depth, &from.Redirects, &from.outcome.Redirect, &from.outcome.Alternate, &kept, &taken, &added}, func() {
 			s.taken, s.added = s.taken+taken, s.added+added
 			f.plan.arrivals(round, from.Task, splitLinks(kept), nil, again.add) // the transaction may run again

@@ -55,8 +55,13 @@ func (f *shared) Exclude(ctx context.Context, urls []string) error {
 func (f *shared) Requeue(ctx context.Context) error {
 	return f.transact(ctx, func(t *transaction) {
 		if t.lock(); !t.refreshing {
+			// Without these two, each refresh would add the same links once more.
+			f.announce(t, f.unshelve(t, t.round, "true"))
+			t.exec(`DELETE FROM crawl_kept k WHERE EXISTS (
+				SELECT FROM crawl_kept later WHERE later.key = k.key AND later.ctid > k.ctid AND later.urls = k.urls)`)
 			t.requeue(statusDone)
 			t.refreshing, t.done, t.documents = true, 0, 0
+			f.wakeAll(t)
 		}
 	})
 }

@@ -95,6 +95,12 @@ func (s *store) kept(url string, visit func([]Link)) {
 	})
 }
 
+// pruneKept drops the copies that come of fetching a document again.
+func (s *store) pruneKept() {
+	s.exec(`DELETE FROM crawl_kept AS k WHERE EXISTS (
+		SELECT 1 FROM crawl_kept later WHERE later.url = k.url AND later.rowid > k.rowid AND later.urls = k.urls)`)
+}
+
 // nearer returns some of the URLs whose depth has fallen since their links were queued, each only once.
 func (s *store) nearer() (tasks []finished) {
 	var t finished
@@ -128,7 +134,8 @@ func (s *store) tasks(domain string, lastTurn int, vocabularyOnly bool, limit in
 
 // finish records tasks. Those with nothing of their own to record share a statement.
 func (s *store) finish(tasks []finished, plan Plan) {
-	const set = "UPDATE crawl_urls SET status = $1, linked = $2, etag = $3, last_modified = $4, redirect = $5, alternate = $6 WHERE url "
+	// Only nearer lowers linked, since a document that has not changed gives no links.
+	const set = "UPDATE crawl_urls SET status = $1, linked = max(linked, $2), etag = $3, last_modified = $4, redirect = $5, alternate = $6 WHERE url "
 	plain := map[int][]string{}
 	for _, t := range tasks {
 		linked := 0
