@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"strconv"
-	"strings"
 
+	"github.com/triplify/triplify/bench/internal/blog"
 	"github.com/triplify/triplify/bench/internal/figure"
 	"github.com/triplify/triplify/rdf"
 	"github.com/triplify/triplify/rdf/turtle"
@@ -115,18 +113,10 @@ func (b *bench) text(name string, posts int) []byte {
 	return text
 }
 
-// peak streams a document through triplify, and asks GNU time for the most bytes that it held.
+// peak streams a document through triplify, and returns the most bytes that it held.
 func (b *bench) peak(name string, posts int) int64 {
-	cmd := exec.Command("time", "-f", "%M", b.binary, "convert", "--from", name)
 	r, w := io.Pipe()
 	defer r.Close()
 	go func() { w.CloseWithError(writePosts(w, named(name), latin, posts)) }()
-	var report strings.Builder
-	cmd.Stdin, cmd.Stderr = r, &report
-	if err := cmd.Run(); err != nil {
-		b.Fatalf("%s: %v: %s", cmd, err, &report)
-	}
-	kilobytes, err := strconv.ParseInt(strings.TrimSpace(report.String()), 10, 64)
-	b.Check(err)
-	return kilobytes << 10
+	return b.Use(blog.Program{Args: []string{b.binary, "convert", "--from", name}, Stdin: r}).Peak
 }

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/blog"
 	"github.com/triplify/triplify/bench/internal/figure"
 	"github.com/triplify/triplify/internal/dbtest"
 )

@@ -8,9 +8,10 @@ import (
 	"io"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
+
+	"github.com/triplify/triplify/bench/internal/blog"
 )
 
 // cost is that of one process.
@@ -77,21 +78,8 @@ func (b *bench) countLines(name string) (lines int) {
 	}
 }
 
-// measure asks GNU time for the memory, since a child of this process would count ours too.
 func (b *bench) measure(env []string, args ...string) cost {
-	report := filepath.Join(b.dir, "memory")
-	cmd := exec.Command("time", append([]string{"-f", "%M", "-o", report}, args...)...)
-	cmd.Env = append(os.Environ(), env...)
-	began := time.Now()
-	if out, err := cmd.CombinedOutput(); err != nil {
-		b.Fatalf("%s: %v\n%s", cmd, err, out)
-	}
-	c := cost{wall: time.Since(began), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
-	text, err := os.ReadFile(report)
-	b.Check(err)
-	_, err = fmt.Sscan(string(text), &c.memory)
-	b.Check(err)
-	c.memory <<= 10
-	log.Printf("  %.3f s, %.3f s of CPU", c.wall.Seconds(), c.cpu.Seconds())
-	return c
+	used := b.Use(blog.Program{Args: args, Env: env})
+	log.Printf("  %.3f s, %.3f s of CPU", used.Wall.Seconds(), used.CPU.Seconds())
+	return cost{wall: used.Wall, cpu: used.CPU, memory: used.Peak}
 }

@@ -20,7 +20,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/blog"
 	"github.com/triplify/triplify/internal/dbtest"
 	"github.com/triplify/triplify/internal/webtest"
 )

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/blog"
 	"github.com/triplify/triplify/bench/internal/figure"
 	"github.com/triplify/triplify/internal/webtest"
 )

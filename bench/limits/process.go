@@ -1,20 +1,17 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/triplify/triplify/bench/internal/blog"
 	"github.com/triplify/triplify/internal/programtest"
 )
 
@@ -28,24 +25,9 @@ func (r *run) capped(args ...string) []string {
 
 // command runs triplify to its end.
 func (r *run) command(stdin io.Reader, args ...string) outcome {
-	dir := r.TempDir()
-	timed := []string{"-q", "-f", "%M", "-o", "peak", "timeout", "-s", "KILL", fmt.Sprint(giveUp.Seconds())}
-	cmd := exec.Command("time", slices.Concat(timed, r.capped(args...))...)
-	var stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, append(os.Environ(), r.web.Env()...), stdin, &stderr
-	start := time.Now()
-	r.Check(cmd.Start())
-	_ = cmd.Wait() // the status is part of the outcome
-	took := time.Since(start)
-	peak, err := os.ReadFile(filepath.Join(dir, "peak"))
-	r.Check(err)
-	return outcome{fmt.Sprintf("exit %d: %s", cmd.ProcessState.ExitCode(), &stderr), took, r.kilobytes(peak)}
-}
-
-func (r *run) kilobytes(text []byte) int64 {
-	n, err := strconv.ParseInt(string(bytes.TrimSpace(text)), 10, 64)
-	r.Check(err)
-	return n << 10
+	line := append([]string{"timeout", "-s", "KILL", fmt.Sprint(giveUp.Seconds())}, r.capped(args...)...)
+	used := r.Use(blog.Program{Args: line, Env: r.web.Env(), Dir: r.TempDir(), Stdin: stdin, MayFail: true})
+	return outcome{fmt.Sprintf("exit %d: %s", used.Status, used.Stderr), used.Wall, used.Peak}
 }
 
 // server is a triplify that listens.
@@ -96,15 +78,6 @@ func (s server) ask(method, path string, body io.Reader, header ...string) outco
 	return s.outcome(start, response.Status+": "+string(text))
 }
 
-var highWater = regexp.MustCompile(`VmHWM:(.*)kB`)
-
 func (s server) outcome(start time.Time, said string) outcome {
-	took := time.Since(start)
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.pid))
-	s.Check(err)
-	peak := highWater.FindSubmatch(status)
-	if peak == nil {
-		s.Fatalf("the server has ended: %s", said)
-	}
-	return outcome{said, took, s.kilobytes(peak[1])}
+	return outcome{said, time.Since(start), s.Peak(s.pid)}
 }

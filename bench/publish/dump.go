@@ -6,7 +6,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/blog"
 	"github.com/triplify/triplify/bench/internal/figure"
 	"github.com/triplify/triplify/mapping"
 	"github.com/triplify/triplify/rdf"

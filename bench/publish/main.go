@@ -5,7 +5,7 @@
 // The part "memory" dumps 30M triples, and runs only if it is named.
 package main
 
-import "github.com/triplify/triplify/bench/blog"
+import "github.com/triplify/triplify/bench/internal/blog"
 
 func main() {
 	blog.Main(blog.Posts,

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/blog"
 	"github.com/triplify/triplify/bench/internal/figure"
 	"github.com/triplify/triplify/rdf"
 	"github.com/triplify/triplify/updates"

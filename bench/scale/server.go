@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/blog"
 	"github.com/triplify/triplify/internal/dbtest"
 )
 

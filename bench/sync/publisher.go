@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -10,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/triplify/triplify/bench/blog"
+	"github.com/triplify/triplify/bench/internal/blog"
 	"github.com/triplify/triplify/bench/internal/figure"
 )
 
@@ -51,12 +50,7 @@ func (s *site) serve() *publisher {
 	s.Cleanup(func() { _ = cmd.Process.Kill() })
 	p := &publisher{}
 	p.stop = func() {
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-		s.Check(err)
-		_, kilobytes, _ := strings.Cut(string(status), "VmHWM:")
-		_, err = fmt.Sscan(kilobytes, &p.peak)
-		s.Check(err)
-		p.peak <<= 10
+		p.peak = s.Peak(cmd.Process.Pid)
 		s.Check(cmd.Process.Signal(os.Interrupt))
 		s.Check(cmd.Wait())
 	}

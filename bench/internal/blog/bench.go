@@ -1,12 +1,10 @@
 package blog
 
 import (
-	"bytes"
 	"flag"
 	"log"
 	"math/rand/v2"
 	"net/url"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -147,25 +145,14 @@ func (b *Bench) Client(selects ...string) Timer {
 }
 
 // Command times a program whose output is discarded. It raises peak, if that is given, to the most
-// bytes that the program held, as GNU time tells them.
+// bytes that the program held.
 func (b *Bench) Command(peak *int64, args ...string) Timer {
 	return func() time.Duration {
-		const mark = "peak kilobytes: "
-		var stderr bytes.Buffer
-		cmd := exec.Command("time", append([]string{"-f", mark + "%M"}, args...)...)
-		cmd.Stderr = &stderr
-		start := time.Now()
-		err := cmd.Run()
-		took := time.Since(start)
-		_, last, _ := strings.Cut(stderr.String(), mark)
-		kilobytes, parseErr := strconv.ParseInt(strings.TrimSpace(last), 10, 64)
-		if err != nil || parseErr != nil {
-			b.Fatalf("%s failed: %s", args[0], &stderr)
-		}
+		used := b.Use(Program{Args: args})
 		if peak != nil {
-			*peak = max(*peak, kilobytes<<10)
+			*peak = max(*peak, used.Peak)
 		}
-		return took
+		return used.Wall
 	}
 }
 
