@@ -106,8 +106,8 @@ func isDescription(records []byte) bool {
 	return true
 }
 
-// ErrDamaged is returned for bytes that are no description.
-var ErrDamaged = errors.New("a stored description is damaged")
+// errDamaged is returned for bytes that are no description.
+var errDamaged = errors.New("a stored description is damaged")
 
 // Read emits the statements of the document with some name, in a graph.
 func Read(description string, name, graph rdf.Term, emit func(rdf.Quad) error) error {
@@ -115,7 +115,7 @@ func Read(description string, name, graph rdf.Term, emit func(rdf.Quad) error) e
 		r.take(lengthSize)
 		q := rdf.Quad{Subject: r.term(name), Predicate: r.term(rdf.TrustedIRI(rdf.RDFType)), Object: r.term(rdf.Term{}), Graph: graph}
 		if r.damaged || !q.Valid() {
-			return ErrDamaged
+			return errDamaged
 		}
 		if err := emit(q); err != nil {
 			return err

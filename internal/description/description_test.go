@@ -39,7 +39,7 @@ func TestADescriptionIsTheSetOfItsStatements(t *testing.T) {
 		t.Error("order or repeats changed the description")
 	}
 	for end := range text {
-		if got, err := read(text[:end]); !errors.Is(err, ErrDamaged) && !bytes.Equal(describe(got), text[:end]) {
+		if got, err := read(text[:end]); !errors.Is(err, errDamaged) && !bytes.Equal(describe(got), text[:end]) {
 			t.Errorf("the first %d bytes gave %v, %v", end, got, err)
 		}
 	}

@@ -48,7 +48,7 @@ type Endpoint struct {
 // Render implements View.
 func (v *Endpoints) Render(w *Writer) {
 	if v.Listed == 0 {
-		w.Empty("No endpoint has registered yet.")
+		w.empty("No endpoint has registered yet.")
 	} else {
 		v.writeList(w)
 	}
@@ -59,9 +59,9 @@ func (v *Endpoints) Render(w *Writer) {
 func (v *Endpoints) writeList(w *Writer) {
 	w.Write(`<form class="tools" role="search" action="{}"><label class="wide">Search`+
 		`<input type="search" name="{}" value="{}" placeholder="Title, description or URL"></label><label>Vocabulary`, v.Action, SearchParam, v.Search)
-	w.Select(VocabularyParam, v.Vocabularies, v.Vocabulary)
+	w.choose(VocabularyParam, v.Vocabularies, v.Vocabulary)
 	w.Write(`</label><label>Sort by`)
-	w.Select(SortParam, v.Orders, v.Order)
+	w.choose(SortParam, v.Orders, v.Order)
 	w.Write(`</label><button>Apply</button></form><h2>`)
 	if v.Found != v.Listed {
 		w.Write(`{} of `, Number(v.Found))
@@ -74,7 +74,7 @@ func (v *Endpoints) writeList(w *Writer) {
 	}
 	w.Write(`</h2>`)
 	if len(v.Rows) == 0 {
-		w.Empty("Nothing matches.")
+		w.empty("Nothing matches.")
 	} else {
 		w.Write(`<ul class="card endpoints">`)
 		for i := range v.Rows {
@@ -82,7 +82,7 @@ func (v *Endpoints) writeList(w *Writer) {
 		}
 		w.Write(`</ul>`)
 	}
-	w.Pager(v.Pager)
+	w.pager(v.Pager)
 }
 
 func (e *Endpoint) write(w *Writer, now time.Time) {

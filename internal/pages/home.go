@@ -21,7 +21,7 @@ type Class struct {
 // Render implements View.
 func (v *Home) Render(w *Writer) {
 	if v.Notice != "" {
-		w.Empty(v.Notice)
+		w.empty(v.Notice)
 	}
 	if len(v.Classes) > 0 {
 		w.Write(`<h2>Browse</h2><ul class="tiles">`)
@@ -33,15 +33,15 @@ func (v *Home) Render(w *Writer) {
 	w.Write(`<div class="columns">`)
 	if len(v.Latest) > 0 {
 		w.Write(`<section><h2>Latest changes <a href="{}">Update log →</a></h2>`, v.Log)
-		w.Changes(v.Latest)
+		w.changes(v.Latest)
 		w.Write(`</section>`)
 	}
 	w.Write(`<section><h2>About the data</h2><div class="card narrow">`)
-	w.Properties(v.About)
+	w.properties(v.About)
 	w.Write(`</div>`)
 	if len(v.Downloads) > 0 {
 		w.Write(`<h2>Download everything</h2>`)
-		w.Chips(v.Downloads)
+		w.chips(v.Downloads)
 	}
 	w.Write(`</section></div>`)
 }

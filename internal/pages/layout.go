@@ -57,7 +57,7 @@ func (s *Site) Render(out io.Writer, p *Page) error {
 		if l.URL == p.Section {
 			w.Write(`<a href="{}" aria-current="true">{}</a>`, l.URL, l.Text)
 		} else {
-			w.Link(l)
+			w.link(l)
 		}
 	}
 	w.Write("</nav></header>\n<main id=\"main\">")
@@ -68,7 +68,7 @@ func (s *Site) Render(out io.Writer, p *Page) error {
 	w.Write("</main>\n<footer><p>")
 	if s.Licence.Text != "" {
 		w.Write(`Licence: `)
-		w.Link(s.Licence)
+		w.link(s.Licence)
 	}
 	w.Write("</p><p>Published with triplify</p></footer></body></html>\n")
 	_, err := out.Write(w.out)
@@ -95,7 +95,7 @@ func (p *Page) writeHeading(w *Writer) {
 	if len(p.Trail) > 0 {
 		w.Write(`<nav class="trail" aria-label="Breadcrumb">`)
 		for _, l := range p.Trail {
-			w.Link(l)
+			w.link(l)
 		}
 		w.Write(`</nav>`)
 	} else if p.Kind != "" {

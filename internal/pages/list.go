@@ -41,9 +41,9 @@ func (v *List) Render(w *Writer) {
 	v.writeForm(w)
 	switch {
 	case len(v.Rows) == 0 && len(v.Filters) > 0:
-		w.Empty("Nothing matches. A filter compares whole values, letter for letter, and takes an id for a link.")
+		w.empty("Nothing matches. A filter compares whole values, letter for letter, and takes an id for a link.")
 	case len(v.Rows) == 0:
-		w.Empty("There is nothing here.")
+		w.empty("There is nothing here.")
 	case len(v.Headers) == 0:
 		w.Write(`<ul class="card names">`)
 		for _, row := range v.Rows {
@@ -57,7 +57,7 @@ func (v *List) Render(w *Writer) {
 	default:
 		v.writeTable(w)
 	}
-	w.Pager(v.Pager)
+	w.pager(v.Pager)
 }
 
 func (v *List) writeForm(w *Writer) {
@@ -66,9 +66,9 @@ func (v *List) writeForm(w *Writer) {
 		w.Write(`<input type="hidden" name="{}" value="{}">`, kept.Name, kept.Value)
 	}
 	w.Write(`<label>Filter on`)
-	w.Select(ColumnParam, v.Columns, "")
+	w.choose(ColumnParam, v.Columns, "")
 	w.Write(`</label><label class="wide">Exact value<input name="{}"></label><label>Sort by`, ValueParam)
-	w.Select(OrderParam, v.Orders, v.Order)
+	w.choose(OrderParam, v.Orders, v.Order)
 	w.Write(`</label><button>Apply</button></form>`)
 	if len(v.Filters) > 0 {
 		w.Write(`<p class="chips active">`)
@@ -79,8 +79,8 @@ func (v *List) writeForm(w *Writer) {
 	}
 }
 
-// Select writes a drop-down list.
-func (w *Writer) Select(name string, choices []Choice, chosen string) {
+// choose writes a drop-down list.
+func (w *Writer) choose(name string, choices []Choice, chosen string) {
 	w.Write(`<select name="{}">`, name)
 	for _, c := range choices {
 		if c.Value == chosen {
@@ -96,17 +96,17 @@ func (v *List) writeTable(w *Writer) {
 	w.Write(`<div class="card scroll" tabindex="0" role="region" aria-label="Resources"><table><thead><tr><th scope="col">Resource</th>`)
 	for _, header := range v.Headers {
 		w.Write(`<th scope="col">`)
-		w.Link(header)
+		w.link(header)
 		w.Write(`</th>`)
 	}
 	w.Write(`</tr></thead><tbody>`)
 	for _, row := range v.Rows {
 		w.Write(`<tr><th scope="row">`)
-		w.Value(row.Name)
+		w.value(row.Name)
 		w.Write(`</th>`)
 		for _, cell := range row.Cells {
 			w.Write(`<td>`)
-			w.Values(cell)
+			w.values(cell)
 			w.Write(`</td>`)
 		}
 		w.Write("</tr>\n")

@@ -53,16 +53,16 @@ type Change struct {
 // Render implements View.
 func (v *Log) Render(w *Writer) {
 	if len(v.Changes) == 0 {
-		w.Empty("Nothing changed in this period.")
-		w.Pager(v.Pager)
+		w.empty("Nothing changed in this period.")
+		w.pager(v.Pager)
 		return
 	}
 	if len(v.Grids) > 0 {
 		v.writeMap(w)
 	}
 	w.Write(`<h2>{}</h2>`, v.Heading)
-	w.Changes(v.Changes)
-	w.Pager(v.Pager)
+	w.changes(v.Changes)
+	w.pager(v.Pager)
 }
 
 // shades is the number of colours for cells that hold a change.
@@ -102,7 +102,7 @@ func (v *Log) writeMap(w *Writer) {
 		w.Write(`<div>`)
 		if g.Name.Text != "" {
 			w.Write(`<b>`)
-			w.Link(g.Name)
+			w.link(g.Name)
 			w.Write(`</b>`)
 		}
 		if v.Shape == Months || v.Shape == Calendar {
@@ -126,8 +126,8 @@ func (v *Log) writeMap(w *Writer) {
 		`<i class="s3"></i><i class="s4"></i> More</span></p></nav>`, total.changes())
 }
 
-// Changes writes entries of an update log.
-func (w *Writer) Changes(changes []Change) {
+// changes writes entries of an update log.
+func (w *Writer) changes(changes []Change) {
 	w.Write(`<ol class="card changes">`)
 	for _, c := range changes {
 		if c.Anchor != "" {
@@ -140,17 +140,17 @@ func (w *Writer) Changes(changes []Change) {
 		} else {
 			w.Write(`<span class="badge">Updated</span><b>`)
 		}
-		w.Value(c.Resource)
+		w.value(c.Resource)
 		w.Write(`</b><p>{}`, c.Class)
 		for i, p := range c.Details {
 			if i > 0 || c.Class != "" {
 				w.Write(` · `)
 			}
 			w.Write(`{} `, p.Name.Text)
-			w.Values(p.Values)
+			w.values(p.Values)
 		}
 		w.Write(`</p><span class="when">`)
-		w.Link(c.Time)
+		w.link(c.Time)
 		w.Write("</span></li>\n")
 	}
 	w.Write(`</ol>`)

@@ -22,7 +22,7 @@ func TestOnlyWebAndMailLinksAreClickable(t *testing.T) {
 	} {
 		var raw, link Writer
 		raw.Write(`<a href="{}">t</a>`, url)
-		link.Link(Link{Text: "t", URL: url})
+		link.link(Link{Text: "t", URL: url})
 		wantRaw, wantLink := `<a href="#">t</a>`, "t"
 		if clickable {
 			wantRaw = `<a href="` + url + `">t</a>`

@@ -22,11 +22,11 @@ type Subject struct {
 // Render implements View.
 func (v *Resource) Render(w *Writer) {
 	if v.Notice != "" {
-		w.Empty(v.Notice)
+		w.empty(v.Notice)
 	}
 	if v.IRI != "" {
 		w.Write(`<section class="card"><p class="iri"><b>IRI</b> <code>{}</code></p>`, v.IRI)
-		w.Properties(v.Properties)
+		w.properties(v.Properties)
 		w.Write(`</section>`)
 	}
 	if len(v.Incoming)+len(v.Searches) > 0 {
@@ -34,11 +34,11 @@ func (v *Resource) Render(w *Writer) {
 	}
 	if len(v.Incoming) > 0 {
 		w.Write(`<section class="card">`)
-		w.Properties(v.Incoming)
+		w.properties(v.Incoming)
 		w.Write(`</section>`)
 	}
 	if len(v.Searches) > 0 {
-		w.Chips(v.Searches)
+		w.chips(v.Searches)
 	}
 	if len(v.Others) > 0 && v.IRI != "" {
 		w.Write(`<h2>Also described here</h2>`)
@@ -50,14 +50,14 @@ func (v *Resource) Render(w *Writer) {
 		} else {
 			w.Write(`<section class="card"><h3>`)
 		}
-		w.Value(s.Name)
+		w.value(s.Name)
 		w.Write(`</h3>`)
-		w.Properties(s.Properties)
+		w.properties(s.Properties)
 		w.Write(`</section>`)
 	}
 	w.Write(`</div>`)
 	if v.MoreOthers.URL != "" {
-		w.Chips([]Link{v.MoreOthers})
+		w.chips([]Link{v.MoreOthers})
 	}
-	w.Pager(v.Pager)
+	w.pager(v.Pager)
 }

@@ -42,25 +42,25 @@ func Literal(t rdf.Term) Value {
 	return v
 }
 
-// Value writes a Value.
-func (w *Writer) Value(v Value) {
+// value writes a Value.
+func (w *Writer) value(v Value) {
 	switch {
-	case v.Outside && Clickable(v.URL):
+	case v.Outside && clickable(v.URL):
 		w.Write(`<a class="outside" href="{}" rel="external" title="{}">{}</a>`, v.URL, v.URL, v.Text)
 	case v.Language != "":
 		w.Write(`<bdi lang="{}">{}</bdi> <small>{}</small>`, v.Language, v.Text, v.Language)
 	default:
-		w.Link(v.Link)
+		w.link(v.Link)
 	}
 }
 
-// Values writes some values on one line.
-func (w *Writer) Values(values []Value) {
+// values writes some values on one line.
+func (w *Writer) values(values []Value) {
 	for i, v := range values {
 		if i > 0 {
 			w.Write(`, `)
 		}
-		w.Value(v)
+		w.value(v)
 	}
 }
 
@@ -74,12 +74,12 @@ type Property struct {
 // manyValues are set in columns.
 const manyValues = 8
 
-// Properties writes a table of properties.
-func (w *Writer) Properties(properties []Property) {
+// properties writes a table of properties.
+func (w *Writer) properties(properties []Property) {
 	w.Write(`<dl>`)
 	for _, p := range properties {
 		w.Write(`<div><dt>`)
-		w.Link(p.Name)
+		w.link(p.Name)
 		if len(p.Values) >= manyValues && p.Values[0].URL != "" && !p.Values[0].Outside {
 			w.Write(`</dt><dd class="many">`)
 		} else {
@@ -87,7 +87,7 @@ func (w *Writer) Properties(properties []Property) {
 		}
 		for _, v := range p.Values {
 			w.Write(`<p dir="auto">`)
-			w.Value(v)
+			w.value(v)
 			w.Write(`</p>`)
 		}
 		if p.More.URL != "" {

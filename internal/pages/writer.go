@@ -16,13 +16,13 @@ type Writer struct{ out []byte }
 
 // Write appends constant markup in which each {} stands for the next text, escaped. A {} belongs
 // in element content or in a double-quoted attribute. At the start of an href or an action it takes
-// only what [Clickable] allows, and gives "#" otherwise.
+// only what [clickable] allows, and gives "#" otherwise.
 func (w *Writer) Write(format markup, texts ...string) {
 	rest := string(format)
 	for _, text := range texts {
 		var before string
 		before, rest, _ = strings.Cut(rest, "{}")
-		if (strings.HasSuffix(before, `href="`) || strings.HasSuffix(before, `action="`)) && !Clickable(text) {
+		if (strings.HasSuffix(before, `href="`) || strings.HasSuffix(before, `action="`)) && !clickable(text) {
 			text = "#"
 		}
 		w.out = appendText(append(w.out, before...), text)
@@ -47,8 +47,8 @@ func appendText(out []byte, text string) []byte {
 	return append(out, text...)
 }
 
-// Clickable reports whether a URL is a path on this server, or has the scheme http, https or mailto.
-func Clickable(url string) bool {
+// clickable reports whether a URL is a path on this server, or has the scheme http, https or mailto.
+func clickable(url string) bool {
 	if path, ok := strings.CutPrefix(url, "/"); ok {
 		// Browsers drop tabs and line breaks, and read what follows a second slash as a host.
 		return path == "" || path[0] > ' ' && path[0] != '/' && path[0] != '\\'
@@ -61,16 +61,16 @@ func Clickable(url string) bool {
 // Link is text that may lead somewhere.
 type Link struct {
 	Text string
-	URL  string // without one that is [Clickable], the text stands alone
+	URL  string // without one that is [clickable], the text stands alone
 	Hint string // shown on hovering
 }
 
-// Link writes a Link.
-func (w *Writer) Link(l Link) {
-	switch clickable := Clickable(l.URL); {
-	case clickable && l.Hint != "":
+// link writes a Link.
+func (w *Writer) link(l Link) {
+	switch usable := clickable(l.URL); {
+	case usable && l.Hint != "":
 		w.Write(`<a href="{}" title="{}">{}</a>`, l.URL, l.Hint, l.Text)
-	case clickable:
+	case usable:
 		w.Write(`<a href="{}">{}</a>`, l.URL, l.Text)
 	case l.Hint != "":
 		w.Write(`<span title="{}">{}</span>`, l.Hint, l.Text)
@@ -79,8 +79,8 @@ func (w *Writer) Link(l Link) {
 	}
 }
 
-// Chips writes links as a row of buttons that crawlers should leave alone.
-func (w *Writer) Chips(links []Link) {
+// chips writes links as a row of buttons that crawlers should leave alone.
+func (w *Writer) chips(links []Link) {
 	w.Write(`<p class="chips">`)
 	for _, l := range links {
 		w.Write(`<a href="{}" rel="nofollow">{}</a> `, l.URL, l.Text)
@@ -94,8 +94,8 @@ type Pager struct {
 	First, Previous, Next string // URLs, where there are such pages
 }
 
-// Pager writes a Pager, unless the list has one page.
-func (w *Writer) Pager(p Pager) {
+// pager writes a Pager, unless the list has one page.
+func (w *Writer) pager(p Pager) {
 	if p.First+p.Previous+p.Next == "" {
 		return
 	}
@@ -116,5 +116,5 @@ func (w *Writer) Pager(p Pager) {
 	w.Write(`</nav>`)
 }
 
-// Empty writes the notice that stands in the place of a list without items.
-func (w *Writer) Empty(text string) { w.Write(`<p class="card empty">{}</p>`, text) }
+// empty writes the notice that stands in the place of a list without items.
+func (w *Writer) empty(text string) { w.Write(`<p class="card empty">{}</p>`, text) }
