@@ -59,7 +59,8 @@ func (s *site) firstCopy() {
 	first := s.sync(p.url, s.fresh("copy"))
 	s.Add(figure.Measure{What: "`sync --full` that finds nothing (SQLite)", Floor: "The first copy", Goal: "≤ 3x"},
 		figure.Ratio(s.sync(p.url, filepath.Join(s.dir, "copy"), "--full"), first))
-	s.Add(figure.Measure{What: what + ", by the Go API (SQLite)", Floor: dumpToFile, Goal: "≤ 5x"}, figure.Ratio(s.copyByAPI(p), s.Best(s.dumpToFile)[0]))
+	s.Compare(figure.Measure{What: what + ", by the Go API (SQLite)", Floor: dumpToFile, Goal: "≤ 5x"},
+		func() time.Duration { return s.copyByAPI(p) }, s.dumpToFile)
 }
 
 func (s *site) copyByAPI(p *publisher) time.Duration {

@@ -29,18 +29,28 @@ func stores(b *blog.Bench) {
 func (s *site) store(name string, start func(sparqltest.T) *sparqltest.Store) {
 	s.dumpToFile()
 	batches := s.batches(filepath.Join(s.dir, "dump.nq"))
-	p, h := s.serve(), &blog.Harness{}
+	p := s.serve()
 	defer p.stop()
-	defer h.Close()
-	store, began := start(h), time.Now()
-	for _, batch := range batches {
-		store.Update(h, batch)
+	onEmptyStore := func(work func(*sparqltest.Store)) blog.Timer {
+		return func() time.Duration {
+			h := &blog.Harness{}
+			defer h.Close()
+			store, began := start(h), time.Now()
+			work(store)
+			return time.Since(began)
+		}
 	}
-	floor := time.Since(began)
-	h.Close()
-	took := s.sync(p.url, s.fresh("copy"), "--sparql", start(h).URL)
-	log.Printf("%s: %v against %v", name, took, floor)
-	s.Add(figure.Measure{What: "The first copy to " + name + ", " + resources(s.Bench), Floor: "Ready-made batches", Goal: "≤ 1.5x"}, figure.Ratio(took, floor))
+	best := s.Best(
+		onEmptyStore(func(store *sparqltest.Store) { s.sync(p.url, s.fresh("copy"), "--sparql", store.URL) }),
+		onEmptyStore(func(store *sparqltest.Store) {
+			for _, batch := range batches {
+				store.Update(s, batch)
+			}
+		}),
+		func() time.Duration { return s.sync(p.url, s.fresh("copy")) },
+	)
+	log.Printf("%s: %v against %v; the copy alone takes %v", name, best[0], best[1], best[2])
+	s.Add(figure.Measure{What: "The first copy to " + name + ", " + resources(s.Bench), Floor: "Ready-made batches", Goal: "≤ 1.5x"}, figure.Ratio(best[0], best[1]))
 }
 
 // batches returns a dump as INSERT DATA requests of whole graphs, and 1,000 statements at most.
