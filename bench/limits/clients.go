@@ -42,11 +42,14 @@ func (r *run) crawler() []probe {
 		http.Redirect(w, request, "/"+strings.Repeat("x", 8000), http.StatusFound)
 	}
 	longHeader := func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Link", strings.Repeat("x", 1<<20)) }
-	multiplying := serveEndless("text/turtle", "PREFIX : <u:"+strings.Repeat("x", 8000)+"> :s :p :o", ",:o")
+	multiplying := func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/turtle")
+		_, _ = io.WriteString(w, "PREFIX : <u:"+strings.Repeat("x", 8000)+"> :s :p :o"+strings.Repeat(",:o", 1e6)+".")
+	}
 	return []probe{
 		r.crawl("Crawl: a document", "http://size.test/a", serveEndless("application/n-triples", "", statement), "512 MiB"),
 		r.crawl("Crawl: a document, compressed", "http://gzip.test/a", compressed, "512 MiB"),
-		r.crawl("Crawl: its statements, at --max-size 10MiB", "http://quads.test/a", multiplying, "statements.*320 MiB", "--max-size", "10MiB"),
+		r.crawl("Crawl: its statements, at --max-size 10MiB", "http://quads.test/a", multiplying, "320 MiB for its statements", "--max-size", "10MiB"),
 		r.crawl("Crawl: response headers", "http://headers.test/a", longHeader, "headers exceeded"),
 		r.crawl("Crawl: redirects", "http://redirects.test", redirectOnward, "too many redirects"),
 		r.crawl("Crawl: a URL", "http://url.test/a", longLink, "8,?000"),
