@@ -173,7 +173,10 @@ func (f *crawlFlags) crawl(cmd *cobra.Command, c *crawler.Crawler, outputs *craw
 	case err == nil, errors.Is(err, context.Canceled):
 		err = cmp.Or(outputs.close(cmd.Context()), err)
 	}
-	report.summarise(stats, outputs, err)
+	report.summarise(stats, err)
+	if outputs.data != nil && outputs.data.Unwritable() > 0 { // a loss, which --quiet does not hide
+		say(cmd.ErrOrStderr(), "left out %s that the format cannot express; N-Quads can", counted(outputs.data.Unwritable(), "statement"))
+	}
 	if refused := outputs.refused.Load(); err == nil && refused > 0 {
 		return fmt.Errorf("the store refused %s", counted(refused, "document"))
 	}

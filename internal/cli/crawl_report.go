@@ -29,7 +29,7 @@ type crawlReport struct {
 }
 
 // summarise says what was fetched, skipped and failed, and why. The crawl ended with err.
-func (r *crawlReport) summarise(s crawler.Stats, outputs *crawlOutputs, err error) {
+func (r *crawlReport) summarise(s crawler.Stats, err error) {
 	say(r.w, "fetched %s (%s, %s) and %s in %v", counted(s.Documents, "document"), counted(s.Statements, "statement"),
 		humanize.Bytes(uint64(s.Bytes)), counted(s.Redirects, "redirect"), time.Since(r.began).Round(100*time.Millisecond))
 	if s.Unchanged > 0 {
@@ -38,9 +38,6 @@ func (r *crawlReport) summarise(s crawler.Stats, outputs *crawlOutputs, err erro
 	r.list("kept in part", s.Partial)
 	r.list("skipped", s.Skipped)
 	r.list("failed", s.Failed)
-	if outputs.data != nil && outputs.data.Unwritable() > 0 {
-		say(r.w, "left out %s that the format cannot express; N-Quads can", counted(outputs.data.Unwritable(), "statement"))
-	}
 	switch {
 	case !r.resumable:
 	case err != nil:

@@ -270,3 +270,9 @@ func TestCrawlCollectsTheDemo(t *testing.T) {
 		t.Errorf("asked other hosts for %v, and of %d statements missed\n%.2000s", r.Asked(), len(dump), rdftest.Format(missing))
 	}
 }
+
+func TestAQuietCrawlStillTellsOfLostStatements(t *testing.T) {
+	r := newCrawlRig(t)
+	r.Page("http://a.test/", "text/turtle", "<urn:s> <urn:1> <urn:o> .")
+	r.run("crawl http://a.test/ --delay 0 --quiet -o out.rdf", 0, "^left out 1 statement [^\n]*\n$")
+}
