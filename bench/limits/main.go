@@ -85,7 +85,7 @@ func main() {
 	largest := slices.MaxFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.peak, b.peak) })
 	var table figure.Table
 	table.Add(figure.Measure{
-		What: fmt.Sprintf("Refusing input past a limit, %d kinds: the most time and memory", len(outcomes)),
+		What: fmt.Sprintf("Refusing input past a limit, %d kinds: the most time, beyond any wait that the limit sets, and memory", len(outcomes)),
 		Goal: fmt.Sprintf("≤ %.0f s, ≤ %s", timeCap.Seconds(), figure.MB(memoryCap)),
 	}, fmt.Sprintf("%.1f s, %s", slowest.took.Seconds(), figure.MB(largest.peak)))
 	table.Print()

@@ -80,7 +80,6 @@ func (s server) form(from, path string, body io.Reader) outcome {
 
 // strangers makes the probes that registry and pingback have in common. field starts a form whose last value is a URL to fetch.
 func (r *run) strangers(name string, s func() server, path, field string) []probe {
-	r.web.Handle("http://endless.test/", serveEndless("application/n-triples", "", statement))
 	r.web.Handle("http://onward.test", redirectOnward)
 	r.web.Handle("http://stalled.test/", stall)
 	submit := func(from, target string) func() outcome {
@@ -89,7 +88,6 @@ func (r *run) strangers(name string, s func() server, path, field string) []prob
 	return []probe{
 		{limit: name + ": a request", want: "^413", try: submit(client(2001), strings.Repeat("x", 100<<10))},
 		{limit: name + ": a URL", want: "^4.*2,?000", try: submit(client(2001), "http://a.test/"+strings.Repeat("x", 2000))},
-		{limit: name + ": a fetched document", want: "^422", try: submit(client(2001), "http://endless.test/")},
 		{limit: name + ": redirects", want: "^422.*redirects", try: submit(client(2001), "http://onward.test/")},
 		{limit: name + ": the time for a fetch", want: "^422.*too long", waits: 15 * time.Second, try: submit(client(2001), "http://stalled.test/")},
 		{limit: name + ": requests under way", want: "^(429|503)", try: func() outcome {
@@ -137,7 +135,12 @@ func (r *run) pingback() []probe {
 	s := r.lazyServer(r.serveArgs)
 	const link = "<> <u:p> <http://data.test/post/1> ."
 	r.web.Page("http://fan.test", "text/turtle", link)
+	r.web.Handle("http://endless.test/", serveEndless("application/n-triples", "", statement))
 	return append(r.strangers("Pingback", s, "pingback/", field), probe{
+		limit: "Pingback: a fetched document", want: "^422.*2 MiB", try: func() outcome {
+			return s().form(client(2003), "pingback/", strings.NewReader(field+"http://endless.test/"))
+		},
+	}, probe{
 		limit: "Pingback: from a domain to a target", want: "^403.*100", try: func() (last outcome) {
 			for i := range 101 {
 				last = s().form(client(i), "pingback/", strings.NewReader(fmt.Sprintf("%shttp://fan.test/%d", field, i)))
