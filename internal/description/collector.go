@@ -1,8 +1,6 @@
 package description
 
 import (
-	"bytes"
-
 	"github.com/triplify/triplify/internal/spill"
 	"github.com/triplify/triplify/rdf"
 )
@@ -64,24 +62,25 @@ func (c *Collector) Each(visit func(name string, records, note []byte) error) er
 	if err := c.endRun(); err != nil {
 		return err
 	}
-	var name, records, note []byte
+	var name string
+	var records, note []byte
 	finish := func() error {
 		if len(records)+len(note) == 0 {
 			return nil
 		}
-		return visit(string(name), records, note)
+		return visit(name, records, note)
 	}
 	err := c.sorter.Each(func(key, value []byte) (err error) {
-		if !bytes.Equal(key, name) {
+		if string(key) != name {
 			if err := finish(); err != nil {
 				return err
 			}
-			name, records, note = append(name[:0], key...), records[:0], note[:0]
+			name, records, note = string(key), records[:0], note[:0]
 		}
 		if value[0] == kindNote {
 			note = append(note, value[1:]...)
 		} else if records = append(records, value[1:]...); c.Bounded {
-			records, err = Bound(string(name), records)
+			records, err = Bound(name, records)
 		}
 		return err
 	})
