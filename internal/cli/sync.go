@@ -9,7 +9,6 @@ import (
 
 	"github.com/triplify/triplify/crawler/fetch"
 	"github.com/triplify/triplify/crawler/sink"
-	"github.com/triplify/triplify/internal/output"
 	"github.com/triplify/triplify/mirror"
 	"github.com/triplify/triplify/rdf"
 )
@@ -149,7 +148,7 @@ func (f *syncFlags) mirrorOptions(cmd *cobra.Command, report *syncReport) (o mir
 	switch {
 	case min(o.Interval, o.LookBack) < 0:
 		return o, usagef("--interval and --look-back cannot be negative")
-	case f.follow && f.writes() && output.IsStandard(f.out.file):
+	case f.follow && f.writes() && f.out.isStandard():
 		return o, usagef("--follow writes the whole copy again and again, so -o needs a file")
 	}
 	o.LookBack, o.Report, o.Notice = cmp.Or(o.LookBack, fetch.None), report.result, report.notice
