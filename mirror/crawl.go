@@ -99,7 +99,7 @@ func (p *pass) visit(ctx context.Context, iri string) (found bool, err error) {
 		}
 	})
 	switch {
-	case failure != nil, isAbsent(err):
+	case failure != nil, fetch.IsAbsent(err):
 		return false, failure
 	case isClosed(err):
 		// A link may lead to a picture or a private page, but what was data must not turn into one.

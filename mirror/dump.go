@@ -30,7 +30,7 @@ func (p *pass) copyDump(ctx context.Context, begin func() error) error {
 		owned = q.Graph
 		return documents.Add(place(&q, q.Graph))
 	})
-	if isAbsent(err) || errors.Is(err, errNotData) || errors.Is(err, fetch.ErrRobots) {
+	if fetch.IsAbsent(err) || errors.Is(err, errNotData) || errors.Is(err, fetch.ErrRobots) {
 		return errNoDump
 	} else if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/triplify/triplify/crawler/fetch"
 	"github.com/triplify/triplify/rdf"
 	"github.com/triplify/triplify/updates"
 	"github.com/triplify/triplify/updates/feed"
@@ -48,7 +49,7 @@ func (p *pass) discover(ctx context.Context) (Method, *collection, error) {
 		}
 	})
 	switch {
-	case isAbsent(err), errors.Is(err, errNotData):
+	case fetch.IsAbsent(err), errors.Is(err, errNotData):
 		return Compare, nil, nil
 	case streamBase != p.base:
 		return "", nil, &BaseError{Base: p.base, IRI: streamBase, Guess: streamBase}

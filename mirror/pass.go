@@ -162,7 +162,7 @@ func (p *pass) locate(iri string) string { return p.url + strings.TrimPrefix(iri
 
 // lost marks the failure of a log that is no longer there.
 func lost(err error) error {
-	if isAbsent(err) || errors.Is(err, errNotData) {
+	if fetch.IsAbsent(err) || errors.Is(err, errNotData) {
 		return fmt.Errorf("%w (%w)", errLost, err)
 	}
 	return err

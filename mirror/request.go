@@ -40,12 +40,6 @@ type validator struct {
 
 var errNotData = errors.New("the answer is not RDF")
 
-// isAbsent reports whether an error says that nothing is published at a URL.
-func isAbsent(err error) bool {
-	failure, ok := errors.AsType[*fetch.StatusError](err)
-	return ok && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone)
-}
-
 // read fetches a URL and emits its statements, of which a blank body and a 304 have none.
 func (p *pass) read(ctx context.Context, request fetch.Request, emit func(rdf.Quad) error) (*fetch.Response, error) {
 	request.Accept = cmp.Or(request.Accept, acceptTriples)

@@ -30,7 +30,7 @@ func (p *pass) readResource(ctx context.Context, iri string, known fetch.Validat
 func (p *pass) refresh(ctx context.Context, iri string) (found bool, err error) {
 	records, response, err := p.readResource(ctx, iri, p.known[iri].Validators, ignore)
 	switch {
-	case isAbsent(err):
+	case fetch.IsAbsent(err):
 		return false, nil
 	case err != nil:
 		return false, err

@@ -135,7 +135,7 @@ func (r *Receiver) Ping(ctx context.Context, source, target string) error {
 	}
 
 	links, failure := r.readLinks(ctx, sourceURL, targetURL)
-	gone := stranger.IsAbsent(failure)
+	gone := fetch.IsAbsent(failure)
 	if failure != nil && !gone {
 		return sourceFault(failure)
 	}

@@ -72,7 +72,7 @@ func read(ctx context.Context, v *stranger.Visitor, url string, size int, emit f
 
 // hasNoRDF reports whether an error of read says that a server has answered, but not with RDF.
 func hasNoRDF(err error) bool {
-	return stranger.IsAbsent(err) || errors.Is(err, errPage) || errors.Is(err, crawler.ErrNotRDF)
+	return fetch.IsAbsent(err) || errors.Is(err, errPage) || errors.Is(err, crawler.ErrNotRDF)
 }
 
 // profile gathers what a document says of the endpoint that serves it.

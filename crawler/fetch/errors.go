@@ -83,6 +83,9 @@ func Unreached(err error) bool {
 		hasStatus(err, http.StatusProxyAuthRequired, http.StatusBadGateway, http.StatusGatewayTimeout, http.StatusNetworkAuthenticationRequired)
 }
 
+// IsAbsent reports whether err says that nothing is published at a URL.
+func IsAbsent(err error) bool { return hasStatus(err, http.StatusNotFound, http.StatusGone) }
+
 // struggling reports whether err tells of the server as a whole, rather than of one document.
 func struggling(err error) bool {
 	return Unreached(err) || hasStatus(err, http.StatusRequestTimeout, http.StatusTooManyRequests, http.StatusServiceUnavailable)

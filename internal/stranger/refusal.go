@@ -102,9 +102,3 @@ func is[E error](err error) bool {
 	_, ok := errors.AsType[E](err)
 	return ok
 }
-
-// IsAbsent reports whether the error of a [Visitor] says that there is nothing at a URL.
-func IsAbsent(err error) bool {
-	failure, ok := errors.AsType[*fetch.StatusError](err)
-	return ok && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone)
-}
